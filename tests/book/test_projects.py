@@ -55,6 +55,7 @@ def test_typical_mistake_is_caught_with_a_hint(name, old, new):
             stage(broken)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MILESTONES)
 def test_milestone_is_reached_by_the_model_answers(name, tmp_path):
     milestone(name).run(load_all(milestone(name).NEEDS, model_answers()), tmp_path / "figure.png")
