@@ -48,6 +48,10 @@ def why_unused(
     return "text; --inputs can name it as a category"
 
 
+def is_label(column: DataColumn) -> bool:
+    return label_kind(column).startswith(("a label", "specimen counter"))
+
+
 def is_category(column: DataColumn) -> bool:
     """Whether a text column has a few levels, which repeat, and is filled in for most tests."""
     counts = Counter(folded(cell) for cell in column.cells if cell not in BLANKS).values()

@@ -1,13 +1,13 @@
 """From a table to the X and y that an estimator takes. Nothing is filled in or guessed."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from scratch.data.tables.cells import first_few, folded, listed, quoted
-from scratch.data.tables.choosing import complete_rows, is_constant, why_unused
+from scratch.data.tables.choosing import complete_rows, is_constant, is_label, why_unused
 from scratch.data.tables.outliers import doubts_in
 from scratch.data.tables.remarks import Remarks, collinear_inputs, likely_groups, suspicious_inputs
 from scratch.data.tables.table import DataColumn, DataTable
@@ -33,12 +33,19 @@ class Dataset:
     remarks: Remarks = field(default_factory=Remarks)
     synthetic: bool = False
     credit: str = ""
+    # For each label column that is not an input: a number for each row's label, or −1 if blank.
+    labels: dict[str, Indices] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         title = f"{self.name}{' (synthetic)' * self.synthetic}: {len(self.y)} rows"
-        inputs = first_few((variable.label for variable in self.inputs), 12)
-        said = [*self.remarks.doubts(), *self.remarks.sentences()]
-        return "\n".join([title, f"Target: {self.target.label}", f"Inputs: {inputs}", *said])
+        others = replace(self.remarks, unused={})
+        said = [*self.columns_used(), *others.doubts(), *others.sentences()]
+        return "\n".join([title, f"Target: {self.target.label}", *said])
+
+    def columns_used(self) -> list[str]:
+        """A line that names the inputs, and one for each reason to leave other columns out."""
+        inputs = first_few((variable.label for variable in self.inputs), 30)
+        return [f"Inputs: {inputs}", *Remarks(self.remarks.unused).sentences()]
 
     @property
     def doubtful(self) -> Mask:
@@ -123,7 +130,7 @@ def make_dataset(
         doubtful=doubts_in([*numeric, outcome], np.c_[numbers, y], X, keep_lines),
         notes=notes + losses,
     )
-    labels = [folded(cell) for column in grouping for cell in column.take(rows).cells]
+    spare = [c.take(rows) for c in others if c.name in unused and is_label(c)]
     return Dataset(
         name=Path(table.source).name,
         X=X,
@@ -131,10 +138,17 @@ def make_dataset(
         inputs=variables,
         target=Variable(outcome.name, outcome.unit),
         lines=outcome.lines,
-        groups=np.unique(labels, return_inverse=True)[1] if grouping else None,
+        groups=label_numbers(grouping[0].take(rows)) if grouping else None,
         group_name=grouping[0].name if grouping else None,
         remarks=remarks,
+        labels={column.name: label_numbers(column) for column in spare},
     )
+
+
+def label_numbers(column: DataColumn) -> Indices:
+    """A number for each row's label, or −1 for a blank."""
+    numbers = np.unique([folded(cell) for cell in column.cells], return_inverse=True)[1]
+    return np.where(column.blank, -1, numbers)
 
 
 def tests_in(
