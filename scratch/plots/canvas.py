@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -48,7 +48,7 @@ WIDER_FONTS = [
 
 @contextmanager
 def report_figure(rows: int, columns: int) -> Iterator["Figure"]:
-    """Yield a figure with a grid of Axes. Draw and save it inside the `with` block."""
+    """Yield a figure of equal panels, each with Axes. Draw and save it in the `with` block."""
     import matplotlib
     from matplotlib.figure import Figure
     from matplotlib.font_manager import get_font_names
@@ -68,8 +68,8 @@ def report_figure(rows: int, columns: int) -> Iterator["Figure"]:
         # A letter that no font has shows as a box, which says enough.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=size, layout="constrained")
-        figure.subplots(rows, columns)
-        for axes in figure.axes:
+        for panel in figure.subfigures(rows, columns, squeeze=False, wspace=0, hspace=0).flat:
+            axes = panel.subplots()
             axes.locator_params(nbins=6)  # Ticks take most of the time, and a few read well.
         yield figure
 
@@ -91,6 +91,29 @@ def png_bytes(figure: "Figure", dpi: int = SCREEN_DPI, *, quick: bool = False) -
     packing = {"compress_type": zlib.Z_RLE} if quick else {}
     figure.savefig(image, format="png", dpi=dpi, metadata={"Software": None}, pil_kwargs=packing)
     return image.getvalue()
+
+
+def panel_pngs(figure: "Figure") -> list[bytes]:
+    """Cut the image that `png_bytes` has just drawn into its panels."""
+    from matplotlib.image import imsave
+
+    # Matplotlib measures up from the bottom, and an image's rows run down from the top.
+    pixels = np.asarray(cast(Any, figure.canvas).buffer_rgba())[::-1]
+    images = []
+    for panel in figure.subfigs:
+        (left, bottom, right, top), image = map(round, panel.bbox.extents), BytesIO()
+        cut = pixels[bottom:top, left:right][::-1].copy()
+        imsave(image, cut, pil_kwargs={"compress_type": zlib.Z_RLE})
+        images.append(image.getvalue())
+    return images
+
+
+def description(axes: Axes) -> str:
+    """Say what a panel plots, for a reader who cannot see it. Empty if no axis has a label."""
+    plotted = " against ".join(filter(None, [axes.get_ylabel(), axes.get_xlabel()]))
+    series = ", ".join(axes.get_legend_handles_labels()[1])
+    parts = [axes.get_title(), f"A plot of {plotted}", series and f"It shows: {series}"]
+    return " ".join(". ".join(filter(None, parts)).split()) if plotted else ""
 
 
 def svg_bytes(figure: "Figure") -> bytes:

@@ -1,6 +1,7 @@
 """A report: one self-contained HTML page, in which all text is escaped."""
 
 import math
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,17 +17,51 @@ Results = TypeVar("Results")
 
 STYLESHEET = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
-       max-width: 60rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
+       max-width: 66rem; margin: 1rem auto; padding: 0 1rem; overflow-wrap: break-word }
+h1 { font-size: 1.6em; line-height: 1.2; margin: 0 0 .6rem }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc }
-figure { margin: 1.5rem 0; overflow-x: auto }
-figcaption { color: #444; font-size: .92rem; margin: .4rem 0 }
-img { max-width: 100%; max-height: 44rem; object-fit: contain; object-position: left }
-table { border-collapse: collapse; font-size: .92rem }
-th, td { padding: .25rem .7rem; border-bottom: 1px solid #ddd; text-align: left;
-         vertical-align: top }
+h2, h3 { break-after: avoid }
+tr, nav, figure { break-inside: avoid }
+.answer { font-size: 1.15em; font-weight: 600; margin: .6rem 0 }
+nav { columns: 20em; margin: 1.5rem 0 } nav a { display: block } nav .h3 { margin-left: 1em }
+figure { margin: 1rem 0; font-size: .9em; container-type: inline-size }
+figcaption { color: #444; margin: .4rem 0 }
+img { max-width: 100%; vertical-align: top; margin-bottom: .4rem }
+table { border-collapse: collapse }
+tr { border-bottom: 1px solid #ddd }
+th, td { padding: .2em 1ch; text-align: left; vertical-align: top; line-height: 1.3 }
 pre { background: #f4f4f4; padding: .7rem; white-space: pre-wrap }
-.number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
+.number { text-align: right; font-variant-numeric: tabular-nums }
+@page { margin: 15mm }
+@media print { body { font-size: 9.5pt; margin: 0; padding: 0 } img { zoom: .8 } }
 """
+# Where a table lacks the WIDTH characters that it needs, each row becomes a block of labelled
+# cells. Scrolling would hide columns, and on paper lose them.
+STACKED = """<style>@container (width < WIDTHch) { .needs-WIDTH {
+& thead, & td:empty { display: none }
+& tr { display: flex; flex-wrap: wrap; column-gap: 2ch; padding: .4em 0 }
+& td { padding: .1em 0; text-align: left; overflow-wrap: anywhere }
+& td:first-child { width: 100%; font-weight: 600 }
+& td::before { content: attr(data-label) " "; color: #666; font-weight: 400 }
+} }</style>"""
+PROSE_WIDTH = 14  # characters: sentences in a narrower column are hard to read
+HEADINGS_FOR_CONTENTS = 4
+PIXELS_PER_INCH = 87  # of a figure on the screen, so that the widest just fits
+
+
+@dataclass(frozen=True)
+class Link:
+    """Text that leads to a heading of the same report."""
+
+    text: str
+    heading: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def anchor(heading: str) -> str:
+    return re.sub(r"\W+", "-", heading).strip("-")
 
 
 def format_cell(value: object) -> str:
@@ -35,6 +70,18 @@ def format_cell(value: object) -> str:
         number = float(value)
         return f"{number:.0f}" if 1e3 <= abs(number) < 1e7 else f"{number:.4g}"
     return "" if value is None else str(value)
+
+
+def cell_html(value: object) -> str:
+    text = escape(format_cell(value))
+    return f'<a href="#{anchor(value.heading)}">{text}</a>' if isinstance(value, Link) else text
+
+
+def column_width(title: str, cells: Iterable[object]) -> int:
+    """The characters that a column needs, with its padding, if no word is to be broken."""
+    texts = [format_cell(cell) for cell in cells]
+    words = " ".join([title, *texts]).split(" ")
+    return 2 + max([*map(len, words), *(min(len(text), PROSE_WIDTH) for text in texts)])
 
 
 @dataclass(eq=False)
@@ -50,10 +97,20 @@ class Report:
     def __post_init__(self) -> None:
         self._body: list[str] = []
         self._figures: dict[str, bytes] = {}
+        self._contents: list[str] = []
+
+    def answer(self, text: str) -> None:
+        """Add the sentence that the reader came for, in larger type."""
+        self._body.append(f'<p class="answer">{escape(text)}</p>')
 
     def heading(self, text: str, level: int | None = None) -> None:
-        tag = f"h{level or self.level}"
-        self._body.append(f"<{tag}>{escape(text)}</{tag}>")
+        """Add a heading. One below the report's own level is left out of the contents."""
+        level, place, shown = level or self.level, anchor(text), escape(text)
+        if level <= self.level:
+            self._body.append(f'<h{level} id="{place}">{shown}</h{level}>')
+            self._contents.append(f'<a class="h{level}" href="#{place}">{shown}</a>')
+        else:
+            self._body.append(f"<h{level}>{shown}</h{level}>")
 
     def paragraph(self, text: str) -> None:
         self._body.append(f"<p>{escape(text)}</p>")
@@ -69,6 +126,7 @@ class Report:
         """Add all of another report but its title."""
         self._body += other._body
         self._figures |= other._figures
+        self._contents += other._contents
 
     def add(
         self, sections: Iterable[Callable[["Report", Results], None]], results: Results
@@ -82,46 +140,56 @@ class Report:
     ) -> None:
         """Add a table. Columns that hold only numbers are aligned to the right."""
         body = list(rows)
-        classes = [
-            "number" if all(isinstance(row[column], Real | None) for row in body) else "text"
-            for column in range(len(header))
+        columns = [(title, [row[place] for row in body]) for place, title in enumerate(header)]
+        kinds = [
+            "number" if all(isinstance(cell, Real | None) for cell in cells) else "text"
+            for _, cells in columns
         ]
 
         def line(tag: str, cells: Sequence[object]) -> str:
             tagged = (
-                f'<{tag} class="{kind}">{escape(format_cell(cell))}</{tag}>'
-                for kind, cell in zip(classes, cells, strict=True)
+                f'<{tag} data-label="{escape(title)}" class="{kind}">{cell_html(cell)}</{tag}>'
+                for title, kind, cell in zip(header, kinds, cells, strict=True)
             )
-            return f"<tr>{''.join(tagged)}</tr>"
+            return f"<tr>{''.join(tagged)}</tr>\n"
 
-        lines = "\n".join([line("th", header), *(line("td", row) for row in body)])
+        width = str(sum(column_width(*column) for column in columns))
         self._body.append(
-            f"<figure><figcaption>{escape(caption)}</figcaption><table>{lines}</table></figure>"
+            f"<figure>{STACKED.replace('WIDTH', width)}<figcaption>{escape(caption)}</figcaption>"
+            f'<table class="needs-{width}"><thead>{line("th", header)}</thead>'
+            f"{''.join(line('td', row) for row in body)}</table></figure>"
         )
 
     @contextmanager
     def figure(
         self, name: str, caption: str, panels: int = 1, across: int | None = None
     ) -> Iterator[list[canvas.Axes]]:
-        """Yield `panels` Axes to draw on. The figure is also kept as figures/`name`.png."""
+        """Yield `panels` Axes to draw on. The figure is also kept as figures/`name`.png.
+
+        On the page each panel is an image of its own, so that panels stack on a narrow screen.
+        """
         name, across = self.prefix + name, min(panels, across or (2 if panels == 4 else 3))
         with canvas.report_figure(math.ceil(panels / across), across) as figure:
             for spare in figure.axes[panels:]:
                 spare.remove()
-            if self.stamp:
-                figure.suptitle(self.stamp, x=0.99, ha="right", color="0.4", size=9)
-            yield figure.axes
+            drawn = figure.axes
+            for panel in figure.subfigs[:panels] if self.stamp else []:
+                panel.suptitle(self.stamp, x=0.99, ha="right", color="0.4", size=8)
+            yield drawn
             dpi = canvas.PRINT_DPI if self.for_print else canvas.SCREEN_DPI
             canvas.lay_out(figure, dpi)
-            image = canvas.png_bytes(figure, dpi, quick=True)
+            self._figures[f"figures/{name}.png"] = canvas.png_bytes(figure, dpi, quick=True)
+            images = canvas.panel_pngs(figure)
             if self.for_print:
                 self._figures[f"figures/{name}.svg"] = canvas.svg_bytes(figure)
-        width = round(canvas.SCREEN_DPI * figure.get_figwidth())
-        self._figures[f"figures/{name}.png"] = image
-        source = f"data:image/png;base64,{b64encode(image).decode()}"
+        width = round(PIXELS_PER_INCH * figure.get_figwidth() / across)
+        tags = (
+            f'<img src="data:image/png;base64,{b64encode(image).decode()}" width="{width}" '
+            f'alt="{escape(canvas.description(axes) or caption)}">'
+            for axes, image in zip(drawn, images, strict=False)
+        )
         self._body.append(
-            f'<figure><img src="{source}" width="{width}" alt="{escape(name)}">'
-            f"<figcaption>{escape(caption)}</figcaption></figure>"
+            f"<figure>{''.join(tags)}<figcaption>{escape(caption)}</figcaption></figure>"
         )
 
     def _repr_html_(self) -> str:
@@ -135,7 +203,12 @@ class Report:
             '<meta name="viewport" content="width=device-width, initial-scale=1">'
             f"<title>{escape(self.title)}</title><style>{STYLESHEET}</style>"
         )
-        page = "\n".join([head, self._repr_html_(), "</html>"])
+        body = self._repr_html_()
+        if len(self._contents) >= HEADINGS_FOR_CONTENTS:  # They follow the answer.
+            first = body.index("\n<h")
+            contents = f"<nav><b>Contents</b>{''.join(self._contents)}</nav>"
+            body = body[:first] + contents + body[first:]
+        page = "\n".join([head, body, "</html>"])
         return {"report.html": page.encode("utf-8"), **self._figures}
 
 

@@ -42,7 +42,7 @@ def test_one_report_sets_both_papers_beside_what_was_computed(tmp_path, capsys):
     assert saved["r2"] > 0.9
     figures = [file.name for file in (out / "figures").iterdir()]
     assert {name.partition("-")[0] for name in figures} == {"strength", "heave"}
-    assert page.count("<img") == len(figures)
+    assert page.count("<figure><img") == len(figures)
 
 
 @pytest.mark.parametrize(

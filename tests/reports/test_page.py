@@ -20,7 +20,7 @@ def test_users_text_stays_text_in_the_page_and_in_figures():
         axes.set_xlabel("$x_$")  # As mathtext this is a syntax error.
     files = report.files()
     assert b"<b>" not in files["report.html"]
-    assert files["report.html"].count(b"&lt;b&gt;") == 9
+    assert files["report.html"].count(b">&lt;b&gt;<") == 9
     assert b'src="data:image/png;base64,iVBOR' in files["report.html"]
     assert files["figures/plot.png"].startswith(b"\x89PNG")
 
