@@ -10,12 +10,12 @@ BLANKS = {"", "-", "--", "–", "—", "NA", "na", "N/A", "n/a", "N/a", "N.A.", 
 BLANKS |= {"<NA>", "NaN", "nan", "NAN", "Nan", "NaT", "NULL", "null", "Null"}
 BLANKS |= {"not tested", "Not tested", "not measured", "Not measured", "no data", "No data"}
 
-_EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
-_THOUSANDS = r"[1-9][0-9]{0,2}(?:[%s][0-9]{3})+"
-# One pattern for each decimal mark. The other mark, a space or an apostrophe may part thousands.
+# One pattern for each decimal mark. The other mark, a space or an apostrophe may part thousands,
+# but not before an exponent.
 NUMBER_WITH = {
     mark: re.compile(
-        rf"[-+]?(?:(?:[0-9]+|{_THOUSANDS % parting})(?:[{mark}][0-9]*)?|[{mark}][0-9]+){_EXPONENT}"
+        rf"[-+]?(?:(?:[0-9]+(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+        rf"|[1-9][0-9]{{0,2}}(?:[{parting}][0-9]{{3}})+(?:[{mark}][0-9]*)?)"
     )
     for mark, parting in ((".", ", '"), (",", ". '"))
 }
@@ -42,9 +42,24 @@ BRACKETED_END = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
 LONGEST_NUMBER = 40
 
 
+class Stored(str):
+    """A cell that a workbook or a data frame holds as a number, so that no text rule applies to it.
+
+    It is spelt as Python prints it, and `float` gives the same number back, to the last bit. A
+    "%" or "°F" from its format follows it, until that becomes the column's unit.
+    """
+
+    __slots__ = ()
+
+
+def cell_of(value: object) -> str:
+    is_real = type(value) is int or (isinstance(value, float) and math.isfinite(value))
+    return Stored(value) if is_real else "" if value is None else tidy(str(value))
+
+
 def tidy(text: str) -> str:
     """Drop stray spaces, line breaks and invisible characters."""
-    if text.isascii() and text.isprintable():
+    if text.isascii() and text.isprintable():  # A stored number passes through, as it is.
         return " ".join(text.split()) if " " in text else text
     visible = (c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return unicodedata.normalize("NFC", " ".join("".join(visible).split()))
@@ -77,6 +92,8 @@ def readings(cell: str) -> dict[str, float]:
 
     "2.5" gives {".": 2.5}, "7" gives {".": 7, ",": 7}, and "1,234" gives {".": 1234, ",": 1.234}.
     """
+    if isinstance(cell, Stored) and cell[-1].isdigit():
+        return dict.fromkeys(".,", float(cell))
     if PLAIN_NUMBER.fullmatch(cell) and cell[-4:-3] != ".":
         return dict.fromkeys("." if "." in cell else ".,", float(cell))
     if len(cell) > LONGEST_NUMBER:

@@ -1,35 +1,75 @@
-"""Which columns are inputs, and which rows have a value in them all."""
+"""Which columns are inputs. Labels, which name, number or date the tests, are not.
 
+To drop a real input is worse than to keep a counter, so a column in doubt is kept.
+"""
+
+import math
+import re
 from collections import Counter
 
 import numpy as np
 
-from scratch.data.tables.cells import BLANKS, first_few, folded, quoted
-from scratch.data.tables.labels import label_kind
+from scratch.data.tables.cells import (
+    BLANKS,
+    folded,
+    is_date,
+    is_unit,
+    number_in,
+    split_unit,
+    words_apart,
+)
 from scratch.data.tables.table import DataColumn, DataTable
 from scratch.data.tables.variables import levels_of
-from scratch.numerics.arrays import Mask
-from scratch.numerics.checks import InputError
+from scratch.numerics.arrays import Array
 
+# What a laboratory numbers one by one, and what it numbers by the set.
+SINGLE = (
+    "specimen|spec|sample|test|run|row|record|serial|trial|rep(licate|lication|eat|etition)?|item"
+    "|obs(ervation)?|samp|entry|experiment|exp|cube|cylinder|mou?ld|probe|versuch|échantillon|muestra|образец|试样"
+)
+SET = (
+    "bore ?hole|drill ?hole|hole|boring|bh|well|(test |trial )?pit|core|tube|block|batch|lot|set"
+    "|mix(ture| design)?|formulation|recipe|trench|tp|plot|section"
+    "|series|group|site|location|station|project|job|sources?|references?|refs?|study|paper"
+    "|authors?|lab(oratory)?|rig|machine|operator|technician|tester|(tested|checked) by"
+    "|bohrung|charge|mischung|sondage|forage|sondeo|скважина|钻孔|孔号|批次"
+)
+TAG = "no|nr|n°|nº|#|id|code|编号"
+NAMED_LABEL = re.compile(
+    rf"(.* )?({SINGLE}|{SET}|soil)[ .-]*({TAG}|num|number|ref|name|label)"
+    rf"|({TAG}|number)\.? of ({SINGLE}|{SET})|(?!.*\bper\b).* (batch|lot)"
+)
+BARE_LABEL = re.compile(
+    rf"{SINGLE}|{SET}|{TAG}|num|number|index|label|(row)?names?|order|seq|sn|s/n|序号"
+    r"|level 0|unnamed: [\d.]+|\.\.\.\d+|.*[ .-](no|nr|id|code)|.*(#|编号)"
+)
+DATE_NAME = re.compile(
+    r"(?<![a-z])(date|fecha|timestamp)\b|^\w*datum\b|^year$|дата|日期"
+    r"|^(tested|cast|made|sampled)( on)?$"
+)
+# Text that was written after the test, and may give its result away.
+COMMENT_NAME = re.compile(
+    r"\b(notes?|remarks?|comments?|status|flag|fail(ure|ed)?|result)\b|备注|bemerk"
+)
+# Quantities that are whole numbers and often have no unit, so that 1, 2, 3, ... is no counter.
+QUANTITY_NAME = re.compile(
+    r"(?<![a-z])((cycle|day|hour|week|month|year|time|blow|drop|layer)s?|pass(es)?|age|duration"
+    r"|depth|temp(erature)?|moisture|content|pressure|limit|plasticity|n?ftc?|f-t|spt|cbr|ocr"
+    r"|cement|lime|ash|slag|binder|fib(re|er)|salt|water|dos(e|age)|curing"
+    r"|ll|pl|pi|ph)(?![a-z])|zykl|cicl|цикл|循环|次数|龄期"
+)
+SET_NAME = re.compile(rf"\b({SET}|soil|material|id)[ .-]*({TAG}|name|type|number)?$")
+NO_UNIT = re.compile(rf"[-–]?|{TAG}|[ymd./-]{{6,}}")  # as in "Borehole (No.)" or "Date (yyyymmdd)"
+CLOCK = re.compile(r"[012]?\d:[0-5]\d(:\d\d)?( ?[AP]M)?", re.IGNORECASE)
+LABEL, COUNTER = "a label; --inputs can name it", "specimen counter"
+COUNTS_ROWS = "specimen counter, by its values; if it is a quantity, name it in --inputs"
+OTHER_TEXT = "text; --inputs can name it as a category"
 MOST_DEFAULT_LEVELS = 8
 MANY_BLANKS = 0.2  # as a share of the rows
-FEWEST_COMPLETE_ROWS = 10
 
 
-def why_unused(
-    column: DataColumn,
-    table: DataTable,
-    named: list[DataColumn] | None,
-    ignored: list[DataColumn],
-    grouping: list[DataColumn],
-) -> str:
-    """Why a column is not an input, or nothing if it is one."""
-    if column in grouping:
-        return "the group"
-    if column in ignored:
-        return "ignored"
-    if named is not None:
-        return "" if column in named else "not among --inputs"
+def why_unused(column: DataColumn, table: DataTable) -> str:
+    """Why a column is not an input by default, or nothing if it is one."""
     if column.blank.all():
         return "empty"
     if not column.has_header:
@@ -41,52 +81,49 @@ def why_unused(
     if column.holds_numbers:
         table.find(column.name)  # Two inputs cannot share a name.
         return ""
-    if is_category(column) and table.names.count(column.name) == 1:
-        return ""
     if column.blank.mean() > MANY_BLANKS:
         return "text with many blanks; see --blank-above"
-    return "text; --inputs can name it as a category"
-
-
-def is_label(column: DataColumn) -> bool:
-    return label_kind(column).startswith(("a label", "specimen counter"))
-
-
-def is_category(column: DataColumn) -> bool:
-    """Whether a text column has a few levels, which repeat, and is filled in for most tests."""
     counts = Counter(folded(cell) for cell in column.cells if cell not in BLANKS).values()
-    has_few = len(counts) <= min(MOST_DEFAULT_LEVELS, sum(counts) / 2)
-    repeated = sum(count > 1 for count in counts)
-    return has_few and repeated >= 2 and bool(column.blank.mean() <= MANY_BLANKS)
+    has_few_levels = len(counts) <= min(MOST_DEFAULT_LEVELS, sum(counts) / 2)
+    is_category = has_few_levels and sum(count > 1 for count in counts) >= 2
+    return "" if is_category and table.names.count(column.name) == 1 else OTHER_TEXT
 
 
 def is_constant(column: DataColumn) -> bool:
     return len(set(column.numbers()) if column.holds_numbers else levels_of(column)) <= 1
 
 
-def complete_rows(columns: list[DataColumn]) -> tuple[Mask, list[str]]:
-    """The rows with no blank, and a note of the others.
+def label_kind(column: DataColumn) -> str:
+    """Why a column is taken for a label, or nothing if it is not one."""
+    name, cells = words_apart(split_unit(column.name)[0]), set(column.cells) - BLANKS
+    is_quantity = QUANTITY_NAME.search(name)
+    is_named = NAMED_LABEL.fullmatch(name)
+    is_bare = BARE_LABEL.fullmatch(name) and not is_quantity
+    if not column.holds_numbers:
+        if DATE_NAME.search(name) or all(map(is_date, cells)):
+            return "a date"
+        is_ratio = re.search("ratio|proportion|mix|[:/]", name) and "time" not in name
+        if all(map(CLOCK.fullmatch, cells)) and not is_ratio:
+            return "a time of day; if it is a duration, put its unit in the name"
+        if (is_named or is_bare) and not name.startswith("soil"):
+            return LABEL
+        return "a comment" if COMMENT_NAME.search(name) else ""
 
-    A blank can mean missing, zero or "as above", so none is filled unless the user says which.
-    """
-    complete: Mask = ~np.logical_or.reduce([column.blank for column in columns])
-    if complete.all():
-        return complete, []
-    kept, lost = complete.sum(), columns[0].lines[~complete]
-    note = f"Rows removed for a blank: {len(lost)} (line {first_few(map(str, lost), 30)})."
-    if len(lost) <= MANY_BLANKS * len(complete):
-        return complete, [note]
-    worst_first = sorted(columns, key=lambda column: -int(column.blank.sum()))
-    counts = (
-        f"{quoted(c.name)} has {c.blank.sum()} (the first on line {c.lines[c.blank][0]})"
-        for c in worst_first
-        if c.blank.any()
-    )
-    advice = (
-        f"Only {kept} of {len(complete)} rows have no blank. {first_few(counts, 5)}. If a column's "
-        'blanks mean 0 or "as above", name it in --blank-zero or --blank-above; or leave it out '
-        "with --ignore or --inputs."
-    )
-    if kept < FEWEST_COMPLETE_ROWS:
-        raise InputError(f"{columns[0].source}: too few rows are complete. {advice}")
-    return complete, [note, advice]
+    last_word = name.partition(" ")[2].rpartition(" ")[2]  # as in "z_m" or "Load, kN"
+    if not NO_UNIT.fullmatch(folded(column.unit) or last_word * is_unit(last_word)):
+        return ""
+    # Cells such as "12a" are passed over, since a repeated test is often numbered so.
+    values = np.array([value for value in map(number_in, column.cells) if not math.isnan(value)])
+    is_whole = np.all((values >= 0) & (values == np.round(values)))
+    if DATE_NAME.search(name) and np.all(values >= 1900):  # a year, 20240105, or a sheet's 45301
+        return "a date"
+    # "Sample No." may run 1.1, 1.2, ..., but an "ID" with decimals is a density index.
+    if is_named or (is_bare and is_whole):
+        return LABEL if SET_NAME.search(name) else COUNTER
+    return COUNTS_ROWS if is_whole and not is_quantity and counts_rows(values) else ""
+
+
+def counts_rows(values: Array) -> bool:
+    """Whether five or more whole numbers all differ, and nearly all follow on from another."""
+    steps = np.diff(np.sort(values))
+    return bool(len(values) >= 5 and steps.min() == 1 and np.mean(steps == 1) >= 0.8)

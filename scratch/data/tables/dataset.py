@@ -6,16 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
+from scratch.data.tables import choosing
 from scratch.data.tables.cells import first_few, folded, listed, quoted
-from scratch.data.tables.choosing import complete_rows, is_constant, is_label, why_unused
+from scratch.data.tables.choosing import is_constant, label_kind, why_unused
 from scratch.data.tables.outliers import doubts_in
-from scratch.data.tables.remarks import Remarks, collinear_inputs, likely_groups, suspicious_inputs
+from scratch.data.tables.remarks import Remarks, collinear_inputs, suspicious_inputs
 from scratch.data.tables.table import DataColumn, DataTable
 from scratch.data.tables.variables import Variable, column_owners, columns_by_input, variable_of
 from scratch.numerics.arrays import Array, Indices, Mask
 from scratch.numerics.checks import InputError
 
 MAX_INPUT_COLUMNS = 200
+FEWEST_COMPLETE_ROWS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +99,13 @@ def make_dataset(
         raise InputError(f"{quoted(outcome.name)} is the target. Name it in no other option.")
 
     others = [column for column in tests.columns if column is not outcome]
-    reasons = {column: why_unused(column, tests, named, ignored, grouping) for column in others}
+    told = dict.fromkeys(ignored, "ignored") | dict.fromkeys(grouping, "the group")
+    if named is None:
+        reasons = {column: told.get(column) or why_unused(column, tests) for column in others}
+        if all(reasons.values()):  # The only column that varies is no counter.
+            reasons = {c: "" if why == choosing.COUNTS_ROWS else why for c, why in reasons.items()}
+    else:
+        reasons = {c: told.get(c, "" if c in named else "not among --inputs") for c in others}
     chosen = [column for column in dict.fromkeys(named or others) if not reasons[column]]
     rows, losses = complete_rows([outcome, *chosen, *grouping])
     reasons |= {column: "constant" for column in chosen if is_constant(column.take(rows))}
@@ -122,15 +130,21 @@ def make_dataset(
     numbers = X[:, [not owner.levels for owner in column_owners(variables)]]
     if named is None and (text := [v.name for v in variables if v.levels]):
         notes.append(f"Text used as an input: {listed(text)}. --ignore leaves one out.")
+    spare = [column.take(rows) for column in others if reasons[column] and column not in grouping]
+    kinds = choosing.LABEL, choosing.COUNTER
+    labels = {c.name: label_numbers(c) for c in spare if label_kind(c) in kinds}
+    texts = {c.name: label_numbers(c) for c in spare if unused[c.name] == choosing.OTHER_TEXT}
+    repeated = [
+        name for name, each in (labels | texts).items() if 2 <= len(set(each)) <= len(y) / 2
+    ]
     remarks = Remarks(
         unused=unused,
         collinear=collinear_inputs(names, numbers) if names else {},
         suspicious=suspicious_inputs(names, numbers, y),
-        likely_groups=[] if grouping else likely_groups([c.take(rows) for c in others], unused),
+        likely_groups=[] if grouping else repeated[:5],
         doubtful=doubts_in([*numeric, outcome], np.c_[numbers, y], X, keep_lines),
         notes=notes + losses,
     )
-    spare = [c.take(rows) for c in others if c.name in unused and is_label(c)]
     return Dataset(
         name=Path(table.source).name,
         X=X,
@@ -141,7 +155,7 @@ def make_dataset(
         groups=label_numbers(grouping[0].take(rows)) if grouping else None,
         group_name=grouping[0].name if grouping else None,
         remarks=remarks,
-        labels={column.name: label_numbers(column) for column in spare},
+        labels=labels,
     )
 
 
@@ -176,6 +190,34 @@ def tests_in(
         if rows.any()
     ]
     return table.take(~excluded & ~untested).checked(keep_lines), table.notes + notes
+
+
+def complete_rows(columns: list[DataColumn]) -> tuple[Mask, list[str]]:
+    """The rows with no blank, and a note of the others.
+
+    A blank can mean missing, zero or "as above", so none is filled unless the user says which.
+    """
+    complete: Mask = ~np.logical_or.reduce([column.blank for column in columns])
+    if complete.all():
+        return complete, []
+    kept, lost = complete.sum(), columns[0].lines[~complete]
+    note = f"Rows removed for a blank: {len(lost)} (line {first_few(map(str, lost), 30)})."
+    if len(lost) <= choosing.MANY_BLANKS * len(complete):
+        return complete, [note]
+    worst_first = sorted(columns, key=lambda column: -int(column.blank.sum()))
+    counts = (
+        f"{quoted(c.name)} has {c.blank.sum()} (the first on line {c.lines[c.blank][0]})"
+        for c in worst_first
+        if c.blank.any()
+    )
+    advice = (
+        f"Only {kept} of {len(complete)} rows have no blank. {first_few(counts, 5)}. If a column's "
+        'blanks mean 0 or "as above", name it in --blank-zero or --blank-above; or leave it out '
+        "with --ignore or --inputs."
+    )
+    if kept < FEWEST_COMPLETE_ROWS:
+        raise InputError(f"{columns[0].source}: too few rows are complete. {advice}")
+    return complete, [note, advice]
 
 
 def encode_inputs(columns: list[DataColumn]) -> tuple[tuple[Variable, ...], Array]:

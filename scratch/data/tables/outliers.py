@@ -15,8 +15,10 @@ from scratch.numerics.checks import InputError
 MISSING_CODE = re.compile(
     r"-99(\.9+)?|-?9{3,}(\.9+|\.25)?|-(8{3,}|7{3,})(\.[78]+)?|8{4,}|-?[67]999|-32768|-?32767|65535"
 )
+MOST_SET_LEVELS = 12  # A column with more was measured, not set.
 FEWEST_ROWS = 8  # With fewer, nothing can be called unusual.
 SMALLEST_SLIP = 2.5  # A slip of ten times may land only this far beyond the column's range.
+SLIPS = [0.001, 0.01, 0.1, 10, 100, 1000, -1]  # a decimal point that moved, or a sign
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,21 @@ def doubts_in(
             f"{' '.join(map(str, lines[codes.any(axis=1)][:200]))}. If it was measured, name its "
             "line in --keep-lines."
         )
-    strays = np.column_stack([stray_values(x) for x in values.T])
+    y = values[:, -1]
+    strays = np.c_[stray_inputs(values[:, :-1]), np.zeros(len(y), dtype=bool)]
+    sound = np.flatnonzero(~strays.any(axis=1))
+    if len(y) < FEWEST_ROWS or not sound.size:
+        return []
+    is_lone = ~is_repeated(X[sound], y[sound])
+    strays[sound, -1] = is_lone & stray_targets(X[sound], y[sound])
     doubts = []
     for row, j in np.argwhere(strays):
         rest = values[~strays[:, j], j]
         reason = f"is unlike the others, which run from {rest.min():g} to {rest.max():g}"
         doubts.append(Doubt(int(lines[row]), columns[j].name, float(values[row, j]), reason))
-    sound = np.flatnonzero(~strays.any(axis=1))
-    for row in sound[slipped_targets(X[sound], values[sound, -1])]:
+    for row in sound[is_lone & ~strays[sound, -1] & slipped_targets(X[sound], y[sound])]:
         reason = "is over five times, or under a fifth of, what tests with such inputs give"
-        doubts.append(Doubt(int(lines[row]), columns[-1].name, float(values[row, -1]), reason))
+        doubts.append(Doubt(int(lines[row]), columns[-1].name, float(y[row]), reason))
     return sorted((d for d in doubts if d.line not in keep_lines), key=lambda doubt: doubt.line)
 
 
@@ -73,34 +80,64 @@ def missing_codes(values: Array) -> Mask:
     return is_code & is_far
 
 
-def stray_values(values: Array) -> Mask:
-    """The few values that stand apart from their column."""
-    if len(values) < FEWEST_ROWS:
-        return np.zeros(len(values), dtype=bool)
-    levels, level_of, counts = np.unique(values, return_inverse=True, return_counts=True)
-    is_set = counts >= 3  # A level that was chosen, and tested again and again.
-    stray: Mask = (beyond_a_gap(values) | beyond_a_gap(-values)) & ~is_set[level_of]
-    chosen, share = levels[is_set & (levels != 0)], counts[is_set].sum() / len(values)
-    if share < 0.6 or not 0 < len(chosen) <= 12:
-        return stray
-    # In a designed column, a lone level may be a bold choice, and a lone 0 is the control.
-    ratios = np.divide.outer(values, chosen)
-    stray &= (values != 0) & np.all((ratios < 0.2) | (ratios > 5), axis=1)
-    if np.sum(~is_set) <= 3 and len(chosen) > 1:  # But a lone 70 among many 7s and 28s is a slip.
-        is_shifted = np.isclose(ratios[..., None], [0.01, 0.1, 10, 100]).any(axis=(1, 2))
-        stray |= is_shifted & (counts[level_of] == 1)
-    return stray
+def stray_inputs(inputs: Array) -> Mask:
+    """Values that occur once, and lie beyond a gap or are a slip away from a level that is repeated.
+
+    A zero dose was chosen, and so was a level in a series. But a quantity that hardly varies, such
+    as a density, is not tested at zero, nor at ten times its other levels.
+    """
+    strays, is_level = np.zeros(inputs.shape, dtype=bool), in_a_series(inputs)
+    for j, x in enumerate(inputs.T):
+        levels, level_of, counts = np.unique(x, return_inverse=True, return_counts=True)
+        is_far, is_used = beyond_a_gap(levels), counts >= 3
+        is_designed = counts[~is_used].sum() <= 3 or is_used.sum() == 1
+        slips = np.kron(levels[counts > 1], SLIPS) if len(levels) <= MOST_SET_LEVELS else []
+        is_slip = is_designed & np.isclose(levels[:, None], slips, atol=0).any(axis=1)
+        rest = np.abs(levels[~is_far])
+        is_narrow = rest.max() < np.where(x == 0, 4 / 3, 2) * rest.min()
+        is_chosen = is_level[:, j] | (x == 0)
+        is_odd = np.where(is_chosen, is_far[level_of] & is_narrow, (is_far | is_slip)[level_of])
+        strays[:, j] = is_odd & (counts[level_of] == 1)
+    return strays
+
+
+def in_a_series(inputs: Array) -> Mask:
+    """The levels at which one input was varied, once each, while the others kept a base test's."""
+    is_varied = np.zeros(inputs.shape, dtype=bool)
+    for j, x in enumerate(inputs.T):
+        levels, counts = np.unique(x, return_counts=True)
+        if counts.max() >= 3 and np.mean(counts == 1) >= 0.5 and len(levels) <= MOST_SET_LEVELS:
+            is_varied[:, j] = x != levels[counts.argmax()]
+    is_level: Mask = is_varied & (is_varied.sum(axis=1, keepdims=True) == 1)
+    return is_level & bool(is_varied.sum() > 1)
+
+
+def is_repeated(X: Array, y: Array) -> Mask:
+    """The rows whose target was measured again with the same inputs, to within a factor of two."""
+    order = np.lexsort(np.c_[y, X].T)
+    X, y = X[order], y[order]
+    agree = np.all(X[1:] == X[:-1], axis=1) & (np.diff(y) <= np.abs(y[1:] + y[:-1]) / 3)
+    return np.asarray(np.r_[agree, False] | np.r_[False, agree])[np.argsort(order)]
+
+
+def stray_targets(X: Array, y: Array) -> Mask:
+    """Targets beyond a gap, unless an input lies beyond those of the rest, as a control's does."""
+    is_stray = beyond_a_gap(y)
+    is_inside = (X[~is_stray].min(axis=0) <= X) & (X[~is_stray].max(axis=0) >= X)
+    return np.asarray(is_stray & is_inside.all(axis=1))
 
 
 def beyond_a_gap(values: Array) -> Mask:
-    """The few highest values, if a gap parts them from the rest."""
-    ordered = np.sort(values)
-    most = max(len(values) // 100, min(len(values) // 8, 3))
-    for count in range(min(most, 10), 0, -1):
-        # The lowest is left out of the rest, since it may be a stray too.
-        if is_apart(ordered[-count], ordered[1:-count]):
-            return np.asarray(values >= ordered[-count])
-    return np.zeros(len(values), dtype=bool)
+    """The few highest or lowest values, if a gap parts them from the rest."""
+    is_beyond = np.zeros(len(values), dtype=bool)
+    most = np.clip(len(values) // 100, np.clip(len(values) // 8, 1, 3), 10)
+    for signed in (values, -values):
+        ordered = np.sort(signed)
+        for count in range(1, most + 1):
+            # The lowest is left out of a large rest, since it may be a stray too.
+            if is_apart(ordered[-count], ordered[len(values) >= FEWEST_ROWS : -count]):
+                is_beyond |= signed >= ordered[-count]
+    return is_beyond
 
 
 def is_apart(value: float, rest: Array) -> bool:
@@ -110,7 +147,7 @@ def is_apart(value: float, rest: Array) -> bool:
     values have one sign, the gap must be wide on that scale.
     """
     signed = rest[rest != 0]
-    if len(signed) < 5:
+    if len(signed) < 3:
         return False
     chance = 0.5 + 24 / len(signed)  # Small samples have wide gaps by chance.
     is_far = value - rest[-1] > 1.5 * chance * np.ptp(rest)
@@ -127,7 +164,8 @@ def slipped_targets(X: Array, y: Array) -> Mask:
     """Targets that are about ten times, or a tenth of, what the other rows lead one to expect.
 
     Such a slip can lie inside its column's range. The expectation is a plain least-squares fit
-    to the inputs' ranks, made for y and for log y. A row must be far from both.
+    to the inputs' ranks, made for y and for log y. A row must be far from both, or from the second
+    if it has replicates. Each input's zero has a term, so a control is compared only with controls.
     """
     slipped = np.zeros(len(y), dtype=bool)
     if np.sum(y <= 0) <= 2 < len(y):  # A lone 0 or −1, as for a broken specimen, is judged too.
@@ -136,7 +174,8 @@ def slipped_targets(X: Array, y: Array) -> Mask:
     if len(rows) < FEWEST_ROWS + 2 * X.shape[1]:
         return slipped
     ranks = np.column_stack([np.searchsorted(np.sort(x), x) for x in X[rows].T]) / len(rows)
-    directions, strengths, _ = np.linalg.svd(np.c_[np.ones(len(rows)), ranks], full_matrices=False)
+    terms = np.c_[np.ones(len(rows)), ranks, X[rows] == 0]
+    directions, strengths, _ = np.linalg.svd(terms, full_matrices=False)
     basis = directions[:, strengths > 1e-9 * strengths[0]]
     freedom = np.maximum(1 - np.sum(basis**2, axis=1), 1e-9)  # 1 − the row's leverage
 
@@ -148,5 +187,7 @@ def slipped_targets(X: Array, y: Array) -> Mask:
         return residual / freedom, size / (1.48 * np.median(size) + rounding)
 
     (decades, log_size), (_, size) = misfit(np.log10(y[rows])), misfit(y[rows])
-    slipped[rows] = (np.abs(decades) > 0.7) & (log_size > 5) & (size > 2.5)
+    _, test_of, counts = np.unique(X[rows], axis=0, return_inverse=True, return_counts=True)
+    is_far = (size > 2.5) | (counts[test_of.ravel()] > 2)
+    slipped[rows] = (np.abs(decades) > 0.7) & (log_size > 5) & is_far
     return slipped

@@ -1,15 +1,12 @@
 """What can mislead in a table: lost rows, hidden groups, and inputs that repeat each other."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from scratch.data.tables.cells import first_few, listed, quoted
-from scratch.data.tables.labels import GROUP_NAME, words_of
 from scratch.data.tables.outliers import Doubt
-from scratch.data.tables.table import DataColumn
-from scratch.data.tables.variables import levels_of
 from scratch.numerics.arrays import Array
 
 COLLINEAR_R2 = 0.9  # A variance inflation factor of 10, the usual warning level.
@@ -62,19 +59,6 @@ class Remarks:
         if self.likely_groups:
             said.append(f"Likely group columns, for --group: {listed(self.likely_groups)}.")
         return said
-
-
-def likely_groups(columns: Sequence[DataColumn], unused: Collection[str]) -> list[str]:
-    """Up to five columns whose labels repeat: those with a name such as "source" come first."""
-    found = {}
-    for column in columns:
-        has_group_name = GROUP_NAME.search(words_of(column))
-        is_spare_text = column.name in unused and not column.holds_numbers
-        if column.blank.mean() > 0.1 or not (has_group_name or is_spare_text):
-            continue
-        if 2 <= len(levels_of(column.take(~column.blank))) <= len(column.cells) / 2:
-            found[column.name] = has_group_name
-    return sorted(found, key=lambda name: not found[name])[:5]
 
 
 def correlations(X: Array) -> Array:

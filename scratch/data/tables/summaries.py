@@ -3,18 +3,11 @@
 import math
 import re
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
-from scratch.data.tables.cells import (
-    BLANKS,
-    folded,
-    is_number,
-    is_value,
-    is_word,
-    number_in,
-    quoted,
-)
+from scratch.data.tables.cells import BLANKS, folded, is_value, is_word, number_in, quoted
 from scratch.data.tables.sheets import Row
 from scratch.numerics.arrays import Array
 
@@ -28,20 +21,14 @@ SUMMARY_LABEL = re.compile(
 MEAN_LABEL = re.compile(r"(mean|average|avg|mittelwert|moyenne|среднее|平均值?|평균)[.:]*")
 # These could name a soil or a site, so they count only in the last row, if no other has them.
 SPREAD_LABEL = re.compile(r"(s\.?d|std|c\.?o?\.?v|variance|range|count|ave)( ?\(?%\)?)?[.:]?")
-Statistic = Callable[[Array], float | np.floating]
-STATISTICS: dict[str, Statistic] = {
-    "total": np.nansum,
-    "mean": np.nanmean,
-    "standard deviation": lambda x: np.nanstd(x, ddof=1),
-    "population standard deviation": np.nanstd,
-}
-# These are also the values of real tests, so they count only in rows that are set off by a gap.
-ORDER_STATISTICS: dict[str, Statistic] = {
-    "median": np.nanmedian,
-    "least": np.nanmin,
-    "greatest": np.nanmax,
+STATISTICS: dict[str, Callable[[Array], float | np.floating]] = {
+    "total": np.sum,
+    "mean": np.mean,
+    "standard deviation": lambda x: np.std(x, ddof=1),
+    "population standard deviation": np.std,
 }
 MOST_SUMMARY_ROWS = 6
+DIGITS = re.compile(r"(?:[.,](\d*))?(?:[eE]([-+]?\d+))? ?%?$")  # the decimals, and the exponent
 
 
 def without_notes(body: list[Row]) -> list[Row]:
@@ -66,7 +53,7 @@ def faults_in(source: str, body: list[Row], names: list[str], allow_short: bool)
         if label:
             place = f", column {cells.index(label) + 1}"
             reasons[line] = f"{place}: {quoted(label)} marks a row of totals or averages"
-            if not any(map(is_number, cells)):
+            if not any(map(is_value, cells)):
                 heading = f": it stands under {quoted(label)}, which heads totals or averages"
         if any(cells[len(names) :]) or (not allow_short and len(cells) < len(names)):
             faults[line] = (
@@ -95,51 +82,42 @@ def summary_label(cells: list[str], names: list[str], body: list[Row]) -> str:
 
 
 def footer(body: list[Row]) -> list[tuple[int, str]]:
-    """The last few lines that hold a statistic of the rows above them, and its name."""
-    columns: dict[int, Array] = {}
+    """The last few lines, from the first that holds a statistic of the rows above, and its name."""
 
+    @cache
     def column(position: int) -> Array:
-        if position not in columns:
-            cells = ["".join(row.cells[position : position + 1]) for row in body]
-            values = {cell: number_in(cell) for cell in set(cells)}
-            columns[position] = np.clip([values[cell] for cell in cells], -1e100, 1e100)
-        return columns[position]
-
-    def statistic(row: Row, n_tests: int) -> str:
-        before, after = np.diff([row.line for row in body[n_tests - 2 : n_tests + 1]])
-        is_set_off = after > before
-        cells = {i: cell for i, cell in enumerate(row.cells) if not math.isnan(number_in(cell))}
-        if not cells or (n_tests < 5 and not is_set_off):
-            return ""
-        for name, compute in (STATISTICS | ORDER_STATISTICS if is_set_off else STATISTICS).items():
-            if all(is_shown_as(compute, column(i)[:n_tests], cell) for i, cell in cells.items()):
-                # A test can lie at the mean by chance, but seldom with a value that none has.
-                is_new = [number_in(cell) not in column(i)[:n_tests] for i, cell in cells.items()]
-                if is_set_off or sum(is_new) >= (1 if name == "total" else 2):
-                    return name
-        # A mean that was not brought up to date, or that leaves out a test, is still close.
-        offsets = [offset(number_in(cell), column(i)[:n_tests]) for i, cell in cells.items()]
-        is_last = len(body) - n_tests <= 2 and n_tests >= 8
-        return "mean" if is_set_off and is_last and len(cells) > 1 and max(offsets) < 0.2 else ""
+        cells = ("".join(row.cells[position : position + 1]) for row in body)
+        return np.clip(list(map(cache(number_in), cells)), -1e100, 1e100)
 
     for n_tests in range(max(len(body) - MOST_SUMMARY_ROWS, 3), len(body)):
-        if first := statistic(body[n_tests], n_tests):
-            found = {row.line: statistic(row, n_tests) or "summary" for row in body[n_tests:]}
-            if first in STATISTICS or len(set(found.values()) - {"summary"}) > 1:
-                return list(found.items())
+        before, after = np.diff([row.line for row in body[n_tests - 2 : n_tests + 1]])
+        cells = {i: c for i, c in enumerate(body[n_tests].cells) if not math.isnan(number_in(c))}
+        if not cells or (n_tests < 5 and after <= before):
+            continue
+        for name in STATISTICS:
+            if all(shows(cell, name, column(i)[:n_tests]) for i, cell in cells.items()):
+                # A test can lie at the mean by chance, but seldom with values that no other has.
+                n_new = sum(is_new(cell, column(i)[:n_tests]) for i, cell in cells.items())
+                if after > before or n_new >= (1 if name == "total" else 2):
+                    rest = [(row.line, "summary") for row in body[n_tests + 1 :]]
+                    return [(body[n_tests].line, name), *rest]
     return []
 
 
-def offset(value: float, values: Array) -> float:
-    """How far a value lies from the mean of others, in their standard deviations."""
-    values = values[~np.isnan(values)]
-    spread = values.std() if values.size else 0
-    return float(abs(value - values.mean()) / spread) if spread else math.inf
+def last_place(cell: str) -> float:
+    """The worth of a number's last digit: 0.01 for "2.50", and 1e-10 for "1.14e-08"."""
+    decimals, exponent = DIGITS.findall(cell)[0]
+    return float(f"1e{int(exponent or 0) - len(decimals)}")
 
 
-def is_shown_as(compute: Statistic, values: Array, cell: str) -> bool:
+def shows(cell: str, statistic: str, values: Array) -> bool:
     """Whether a statistic of the values, rounded as the cell is, gives the cell."""
-    if np.sum(~np.isnan(values)) < 2:
-        return False
-    rounding = 0.51 * 0.1 ** len(re.sub(r"^[^.,]*[.,]?", "", cell))
-    return math.isclose(compute(values), number_in(cell), rel_tol=1e-9, abs_tol=rounding)
+    values = values[~np.isnan(values)]
+    return len(values) > 1 and math.isclose(
+        STATISTICS[statistic](values), number_in(cell), abs_tol=0.51 * last_place(cell)
+    )
+
+
+def is_new(cell: str, values: Array) -> bool:
+    """Whether a number of two digits or more is none of the values."""
+    return number_in(cell) not in values and abs(number_in(cell)) >= 10 * last_place(cell)

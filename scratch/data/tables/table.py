@@ -12,7 +12,7 @@ import numpy as np
 
 from scratch.data.tables.cells import (
     BLANKS,
-    PLAIN_NUMBER,
+    cell_of,
     folded,
     is_meant_as_number,
     is_number,
@@ -67,9 +67,7 @@ class DataColumn:
 
     def numbers_or_nan(self) -> Array:
         """Like `numbers`, but a word gives NaN too."""
-        cells = dict.fromkeys(self.cells)
-        values = {cell: self._number(cell) if is_number(cell) else math.nan for cell in cells}
-        return np.array([values[cell] for cell in self.cells])
+        return replace(self, cells=[c if is_number(c) else "" for c in self.cells]).numbers()
 
     def take(self, rows: Mask) -> "DataColumn":
         if rows.all():
@@ -87,8 +85,6 @@ class DataColumn:
     def _number(self, cell: str) -> float:
         if cell in BLANKS:
             return math.nan
-        if self.decimal_mark == "." and PLAIN_NUMBER.fullmatch(cell):
-            return float(cell)
         values = readings(cell)
         if not values:
             word = "is not a number. Type one (no unit), empty the cell, or leave out the column."
@@ -211,7 +207,7 @@ def as_table(values: Any, source: str = "the given values") -> DataTable:
     columns = []
     for (key, _), array in zip(given, arrays, strict=True):
         name = tidy(" ".join(map(str, key)) if isinstance(key, tuple) else str(key))
-        cells = ["" if cell is None else tidy(str(cell)) for cell in array]
+        cells = list(map(cell_of, array))
         unit = split_unit(name)[1]
         if any(isinstance(cell, timedelta) for cell in array[:100]):
             unit, cells = bare_numbers("duration", unit, cells)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from scratch.data.tables.cells import BLANKS, folded, is_number, is_unit
+from scratch.data.tables.cells import BLANKS, cell_of, folded, is_number, is_unit
 from scratch.numerics.arrays import Array
 
 
@@ -57,7 +57,7 @@ DURATION_NAME = re.compile(
     r"^(?!.*\b(ratio|start|end|at|on)\b)"
     r".*(duration|elapsed|period|\bage\b|time to|thaw|freez|cur[ei]|soak|mixing)"
 )
-WITH_UNIT = re.compile(r"([-+−]?[0-9][0-9.,]{0,30}) ?(\D.{0,12})")
+WITH_UNIT = re.compile(r"([-+−]?[0-9][0-9.,]{0,30}(?:[eE][-+]?[0-9]+)?) ?(\D.{0,12})")
 
 
 def unit_called(text: str) -> Unit | None:
@@ -87,15 +87,14 @@ def bare_numbers(name: str, unit: str, cells: list[str]) -> tuple[str, list[str]
         is_duration = is_timed or DURATION_NAME.search(folded(name)) or "day" in min(odd)
         if not is_duration or (worth < 3600 and any(cell.count(":") == 1 for cell in odd)):
             return unit, cells
-        # An exponent leaves no doubt about the decimal mark.
-        bare = {match[0]: f"{seconds_in(match) / worth:.15e}" for match in durations}
+        bare = {match[0]: cell_of(seconds_in(match) / worth) for match in durations}
         return unit if is_timed else "h", [bare.get(cell, cell) for cell in cells]
     parts = {cell: m for cell in odd if (m := WITH_UNIT.fullmatch(cell)) and is_unit(m[2])}
     suffixes = {same_unit(match[2]): match[2] for match in parts.values()}
     has_plain = any(is_number(cell) and cell.strip("0.,") for cell in set(cells))
     if len(suffixes) != 1 or (same_unit(unit) not in suffixes and (unit or has_plain)):
         return unit, cells
-    bare = {cell: match[1] for cell, match in parts.items()}
+    bare = {cell: type(cell)(match[1]) for cell, match in parts.items()}  # stored or typed
     return unit or min(m[2] for m in parts.values()), [bare.get(cell, cell) for cell in cells]
 
 

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import iterparse
 
 from scratch.data.files import read_bytes
 from scratch.data.tables import sheets
-from scratch.data.tables.cells import folded, is_value, listed, readings, tidy
+from scratch.data.tables.cells import Stored, folded, is_value, listed, tidy
 from scratch.data.tables.sheets import Row, Sheet, filled_rows
 from scratch.numerics.checks import InputError
 
@@ -141,12 +141,11 @@ def shown(cell: Any) -> str:
         return f"{minutes // 1440} days {minutes // 60 % 24:02}:{minutes % 60:02}:{seconds:02}"
     if isinstance(value, datetime):  # Times that were filled down drift by milliseconds.
         return str((value + timedelta(seconds=0.5)).replace(microsecond=0))
-    if isinstance(value, bool) or not isinstance(value, int | float):
+    if type(value) not in (int, float):
         return str(value)
     factor, sign = display(cell.number_format)
-    text = str(value) if factor == 1 else f"{factor * value:.15g}"
-    # The stored number 1.234 is in no doubt, unlike that text, so write it as 1.2340.
-    return text + "0" * ("." in text and len(readings(text)) > 1) + sign
+    # Rounding to a spreadsheet's 15 digits makes 100 × 0.07 the 7 that it shows.
+    return Stored(f"{value if factor == 1 else format(factor * value, '.15g')}{sign}")
 
 
 @lru_cache(maxsize=256)

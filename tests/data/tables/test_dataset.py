@@ -65,7 +65,7 @@ def test_without_a_target_the_columns_are_listed():
     ("name", "values", "reason"),
     [
         ("k", np.arange(1, N + 1), "specimen counter"),
-        ("k", 100 + np.cumsum([1, 1, 7] * 10), "specimen counter"),
+        ("k", [*range(101, 116), *range(201, 216)], "specimen counter"),
         ("k", np.random.default_rng(1).permutation(N + 5)[:N], "specimen counter"),
         ("k", [*range(1, N), "29a"], "specimen counter"),
         ("Specimen No.", [1, 2, 3] * 10, "specimen counter"),
@@ -73,8 +73,6 @@ def test_without_a_target_the_columns_are_listed():
         ("No. (-)", np.arange(N), "specimen counter"),
         ("Sample No.", [1.1, 1.2, 2.1] * 10, "specimen counter"),
         ("Lab ref", 900 + 5 * np.arange(N), "a label"),
-        ("k", [*range(1, 13), *range(1, 9), *range(1, 11)], "specimen counter"),
-        ("k", [*range(1, 4), *range(1, 7), *range(1, 6), *range(1, 5), *[1, 2, 3] * 4], "specimen"),
         *(
             (name, [1, 2, 3] * 10, "specimen counter")
             for name in ["Sl. No.", "S/N", "Serial", "№", "Unnamed: 0", "index", "Cube no", "序号"]
@@ -95,9 +93,12 @@ def test_without_a_target_the_columns_are_listed():
         ("References", ["Lee (2001)", "Roy (2014)"] * 15, "a label"),
         ("Mix", ["2C", "4C", "4L"] * 10, "a label"),
         ("Test date", [45301, 45302, 45310] * 10, "a date"),
-        ("k", [20240105, 20240112, 20240119] * 10, "a date"),
+        ("Date (yyyymmdd)", [20240105, 20240112, 20240119] * 10, "a date"),
         ("k", ["05.01.2024", "12.01.2024"] * 15, "a date"),
-        *((name, [45301, 45302] * 15, "a date") for name in ["Test day", "Curing date"]),
+        *(
+            (name, [45301, 45302] * 15, "a date")
+            for name in ["Cast on", "Curing date", "Prüfdatum"]
+        ),
         ("Tested", ["12-Jan", "19-Jan"] * 15, "a date"),
         ("Start", ["09:30", "14:00"] * 15, "a time of day"),
         *(
@@ -127,6 +128,16 @@ def test_what_is_not_an_input(name, values, reason):
         ("k", [1, 2, 3] * 10),
         ("cement", [*range(1, 11)] * 3),
         ("Year", [1, 2, 5] * 10),
+        ("N", [*range(10)] * 3),
+        ("n", [*range(1, 13), *range(1, 9), *range(1, 11)]),
+        ("t", [*range(1, 11), *range(12, 52, 2)]),
+        ("k", [20240105, 20240112, 20240119] * 10),
+        *((name, np.arange(1, N + 1)) for name in ["z_m", "Load, kN", "Sample (g)", "t / h"]),
+        *(
+            (name, 36000 + 7 * np.arange(N))
+            for name in ["28-day modulus (MPa)", "28 day E", "E at test date [MPa]", "Cast mass"]
+        ),
+        *((name, 130 + A) for name in ["Elevation above datum (m)", "Datum level", "Age at date"]),
         *((name, [7, 28] * 15) for name in ["Curing date", "Test day", "Cycle No."]),
         ("Mix proportion", ["1:10", "1:20"] * 15),
         ("Soil code", ["CL", "CH"] * 15),
@@ -142,6 +153,26 @@ def test_what_is_not_an_input(name, values, reason):
 )
 def test_quantities_are_not_taken_for_counters(name, values):
     assert name in dataset_of({name: values}).input_names
+
+
+def test_the_only_column_that_varies_is_no_counter():
+    assert load_dataset({"w": 18, "N": np.arange(N), "y": C}, "y").input_names == ["N"]
+
+
+@pytest.mark.parametrize("options", [{}, {"inputs": ["a"]}, {"ignore": ["Batch"]}])
+def test_labels_are_kept_row_by_row_and_a_blank_one_drops_no_row(options):
+    extra = {"Batch": ["B2", "b1 ", None, "B1", "B2"] * 6, "Date": ["1.2.2024", "3.2.2024"] * 15}
+    dataset = dataset_of(extra, **options)
+    assert list(dataset.labels) == ["Batch"]
+    codes = dataset.labels["Batch"].reshape(6, 5)
+    assert np.all(codes == codes[0]) and codes[0, 2] == -1
+    assert codes[0, 0] == codes[0, 4] != codes[0, 1] == codes[0, 3]
+
+
+def test_the_columns_used_and_left_out_come_before_any_doubt():
+    lines = repr(dataset_of({"No.": np.arange(N), "c": [1e3, *C[1:]]})).splitlines()
+    assert lines[2:4] == ["Inputs: a, b, c", "Not used (specimen counter): 'No.'."]
+    assert lines[4].startswith("Doubtful: line 1, column 'c'")
 
 
 @pytest.mark.parametrize("form", ["{:.1f} %", "<{:.1f}", "({:.1f})", "{:.1f}-"])

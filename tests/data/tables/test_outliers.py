@@ -95,6 +95,59 @@ def test_lone_levels_and_a_control_are_no_slips():
     assert doubts_of(table | {"UCS": 100 + X @ np.array([50, 3, 1, -4])}) == []
 
 
+def with_a_control(design, replicates, generator):
+    """A correct synthetic table, in which cement makes the soil 4 to 50 times as strong."""
+    doses = [[2, 4, 6, 8], [4, 6, 8], [8, 10, 12], [5, 10, 15, 20]][generator.integers(4)]
+    base, series = [doses[1], 28, 18, 0], [doses, [3, 7, 90, 365], [14, 16, 20], [1, 3, 5, 50]]
+    at_random = generator.uniform([doses[0], 7, 14, 0], [doses[-1], 90, 22, 10], (30, 4))
+    rows = {
+        "series": [[*base[:j], v, *base[j + 1 :]] for j in range(4) for v in series[j]],
+        "factorial": list(itertools.product(doses, [7, 28, 90], [16, 20], [0])),
+        "random": at_random.round(1).tolist(),
+    }[design]
+    X = np.repeat([*rows, [0, 28, 18, 0]], replicates, axis=0).astype(float)
+    cement, days, water, cycles = X.T
+    gain = np.exp(generator.uniform(1, 4)) * (cement / 6) ** 0.9 * (days / 28) ** 0.35
+    strength = 1000 / water * (1 + gain) * (0.6 + 0.4 * np.exp(-cycles / 3))
+    table = {"cement": cement, "days": days, "water": water, "cycles": cycles}
+    if generator.random() < 0.4:
+        table["density"] = generator.normal(1.7, 0.03, len(X)).round(2)
+    return table | {"UCS": strength * generator.lognormal(0, generator.uniform(0.02, 0.12), len(X))}
+
+
+@pytest.mark.parametrize("replicates", [1, 3])
+@pytest.mark.parametrize("design", ["series", "factorial", "random"])
+def test_under_one_correct_table_in_twenty_with_a_control_is_doubted(design, replicates):
+    generator = np.random.default_rng(replicates)
+    tables = (with_a_control(design, replicates, generator) for _ in range(30))
+    assert np.mean([bool(doubts_of(table)) for table in tables]) < 0.05
+
+
+@pytest.mark.parametrize(
+    ("replicates", "name", "row"),
+    [(1, "days", 0), (1, "water", -7), (1, "UCS", 5), (3, "cement", 0), (3, "UCS", -1)],
+)
+def test_a_slip_is_still_named_in_a_series_with_a_control(replicates, name, row):
+    table = with_a_control("series", replicates, np.random.default_rng(3))
+    table[name][row] *= 10
+    assert doubts_of(table) == [(row % len(table[name]) + 1, name, table[name][row])]
+
+
+def test_a_value_that_was_repeated_is_no_slip():
+    table = {name: np.r_[values, values[30]] for name, values in factorial().items()}
+    table["UCS"][[30, 60]] *= [10, 11]
+    assert doubts_of(table) == []
+    table = factorial()
+    table["water"][[3, 9]] = 180
+    assert doubts_of(table) == []
+
+
+def test_a_density_of_zero_is_no_dose():
+    table = factorial()
+    table["density"][5] = 0
+    assert doubts_of(table) == [(6, "density", 0)]
+
+
 @pytest.mark.parametrize("n_rows", [15, 40, 200])
 def test_clean_skewed_tables_are_seldom_doubted(n_rows):
     generator, flags = np.random.default_rng(n_rows), []

@@ -107,7 +107,10 @@ REFUSED = {
     "a mean with no label": (CLEAN + "\n,18.21,-10.17,511.18\n", "line 6: each number is the mean"),
     "a deviation with no label": (CLEAN + "\n,1.8,5.0,553.6\n", "line 6: .* standard deviation"),
     "a mean with no gap": ("a,b\n" + "1,2\n2,5\n" * 3 + "1.5,3.5\n", "line 8: .* the mean"),
-    "a stale mean": ("a,b\n" + "1,2\n2,5\n" * 4 + "\n1.57,3.71\n", "line 11: .* the mean"),
+    "a mean with exponents": (
+        "a,k\n" + "1,2.1e-9\n2,5.4e-9\n" * 3 + "1.5,3.75E-09\n",
+        "line 8: .* the mean",
+    ),
     "numbered columns": ("a,b,c\n1,2,3\n" + "5,7,9\n4,6,5\n" * 4, "line 2: it numbers the"),
     "one per-cent sign": (CLEAN.replace("16.5", "16.5%"), "line 2.*'16.5%' is not a number"),
     "two units in a column": ("moisture,q\n1 kPa,1\n2 MPa,2\n", "'1 kPa' is not a number"),
