@@ -1,19 +1,26 @@
-"""Inputs as sets of columns, and the inputs that a table cannot tell apart."""
+"""Inputs as sets of columns, and the inputs that a table did not vary independently.
+
+Chapter 11 shows why it matters: a model that is asked about combinations which cannot occur
+answers with guesses. Two inputs that *move together* are varied as one. A *derived* input, such
+as a degree of saturation beside water content and density, is recomputed as the others vary.
+"""
 
 from collections.abc import Sequence
-from itertools import permutations
+from dataclasses import dataclass
+from itertools import chain, combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scratch.learn.scaling import correlation_matrix
+from scratch.learn.linear import LinearRegression
+from scratch.learn.scaling import column_spread, correlation_matrix
 from scratch.numerics.arrays import Array
 from scratch.numerics.checks import InputError, as_matrix, check_count
 
 Inputs = Sequence[Sequence[int]]  # the columns of each input: a category has one for each level
 
-PAIR_R2 = 0.81  # One input follows another if |r| is 0.9 or more, ...
-MIXTURE_R2 = 0.98  # ... and follows several if they leave it next to no freedom.
+PAIR_R2 = 0.81  # Two inputs move together if |r| is 0.9 or more.
+DERIVED_R2 = 0.98  # An input is derived if the others leave it next to no freedom.
 
 
 def checked_inputs(inputs: Inputs | None, n_columns: int) -> list[list[int]]:
@@ -29,52 +36,122 @@ def checked_inputs(inputs: Inputs | None, n_columns: int) -> list[list[int]]:
 def moving_together(X: ArrayLike, inputs: Inputs | None = None) -> list[list[int]]:
     """Sort the inputs, by number, into sets that move together: [[0, 1], [2]].
 
-    Cement and lime dosed in step are a set, as are sand, silt and clay that add up to 100. Any one
-    of a set can stand in for another, so only the whole set has an importance or a curve.
+    Cement and lime dosed in step are a set, as are a soil's name and its liquid limit. Any one
+    of a set can stand in for another, so only the whole set has an importance or a curve. A
+    derived input joins no set.
     """
     table = as_matrix("X", X)
     columns = checked_inputs(inputs, table.shape[1])
-    correlations = [correlation_matrix(table), rank_correlations(table)]
+    r2, derived = pairwise_r2(table, columns), derived_inputs(table, columns).inputs
+    is_free = np.array([each not in derived for each in columns])
+    is_linked = (np.maximum(r2, r2.T) >= PAIR_R2) & np.outer(is_free, is_free)
+    # Each member is linked to its set's leader, so no chain of links joins independent inputs.
+    sets: dict[int, list[int]] = {}
+    for one in sorted(range(len(columns)), key=lambda k: -len(columns[k])):
+        leader = next((other for other in sets if is_linked[one, other]), one)
+        sets.setdefault(leader, []).append(one)
+    return sorted(map(sorted, sets.values()))
 
-    def explained(one: int, others: Sequence[int], r: Array = correlations[0]) -> float:
-        given = [column for other in others for column in columns[other]]
-        return adjusted_r2(r, columns[one], given, len(table))
 
-    label = np.arange(len(columns))
-    is_close = np.max(np.square(correlations), axis=0) >= PAIR_R2
-    for one, other in permutations(range(len(columns)), 2):
-        first, *more = columns[other]
-        is_possible = more or is_close[first, columns[one]].any()  # Most pairs need no fit.
-        if is_possible and any(explained(one, [other], r) >= PAIR_R2 for r in correlations):
-            label[label == label[other]] = label[one]
-    for one in range(len(columns)):
-        needed = [other for other in range(len(columns)) if other != one]
-        if explained(one, needed) >= MIXTURE_R2:
-            for other in needed.copy():
-                rest = [k for k in needed if k != other]
-                needed = rest if explained(one, rest) >= MIXTURE_R2 else needed
-            label[np.isin(label, label[needed])] = label[one]
-    return [np.flatnonzero(label == each).tolist() for each in dict.fromkeys(label.tolist())]
+@dataclass(frozen=True, eq=False)
+class Derived:
+    """A table of `tests`, and the columns of each of its derived `inputs`."""
+
+    tests: Array
+    inputs: list[list[int]]
+
+    def trend(self, X: Array) -> Array:
+        """Return what the other columns of X give for each derived one, and 0 for themselves.
+
+        So X − trend(X) holds a derived input's residual. Vary the others there, add the trend
+        again, and the derived input has followed them.
+        """
+        trend, free = np.zeros_like(X), np.setdiff1d(range(X.shape[1]), [*chain(*self.inputs)])
+        tested, new = self.tests[:, free], X[:, free]
+        for columns in self.inputs:
+            x = self.tests[:, columns]
+            if columns[1:]:  # A category takes the level whose tests are nearest, on average.
+                centres = x.T @ tested / x.sum(axis=0)[:, None]
+                distances = np.linalg.norm((new[:, None] - centres) / column_spread(tested), axis=2)
+                trend[:, columns] = np.eye(len(columns))[distances.argmin(axis=1)]
+                continue
+            line = LinearRegression().fit(tested, x)
+            power_law = LinearRegression().fit(logged(tested, tested), logged(x, x))
+            if power_law.score(logged(tested, tested), logged(x, x)) > line.score(tested, x):
+                fitted = power_law.predict(logged(new, tested))
+                trend[:, columns[0]] = np.exp(fitted) if x.min() > 0 else fitted
+            else:
+                trend[:, columns[0]] = line.predict(new)
+        return trend
+
+
+def derived_inputs(tests: Array, inputs: list[list[int]]) -> Derived:
+    """Find the inputs that several others determine, though no one of them does alone.
+
+    A number is determined if a sum or a power law of the others gives it. Each of w, ρ and
+    Sr = f(w, ρ) is, so which is derived? The one that leaves the others uncorrelated, which has the
+    greatest variance inflation factor, 1 / (1 − R²); or, failing that, the last in the table.
+    """
+    r2, n_rows = pairwise_r2(tests, inputs), len(tests)
+    derived = [k for k in range(len(inputs)) if names_a_combination(tests, inputs, k, r2[:, k])]
+    correlations = np.array([correlation_matrix(X) for X in (tests, logged(tests, tests))])
+    while True:
+        kept = [k for k in range(len(inputs)) if k not in derived]
+        columns = [column for k in kept for column in inputs[k]]
+        r = correlations[:, columns][:, :, columns]
+        inverse = np.linalg.inv(r + 1e-9 * np.eye(len(columns)))  # The ridge allows an exact sum.
+        vif = np.maximum(inverse * r, 1).max(axis=0).diagonal()  # A constant column's r is 0.
+        determined = {
+            inputs.index([column]): factor
+            for column, factor in zip(columns, vif, strict=True)
+            if [column] in inputs and adjusted(1 - 1 / factor, len(vif) - 1, n_rows) >= DERIVED_R2
+        }
+        if not determined:
+            return Derived(tests, [inputs[k] for k in derived if r2[k, kept].max() < DERIVED_R2])
+        *others, worst = sorted(determined, key=determined.__getitem__)
+        # Chance alone gives correlations up to about 2 / √n.
+        are_independent = all(r2[pair] < 4 / n_rows for pair in combinations(others, 2))
+        derived.append(worst if are_independent else max(determined))
+
+
+def names_a_combination(tests: Array, inputs: list[list[int]], k: int, r2: Array) -> bool:
+    """Whether input k is a category such as a mix's name: a level for each pair of doses."""
+    fixed = [tests[:, each] for i, each in enumerate(inputs) if i != k and r2[i] >= DERIVED_R2]
+    if len(inputs[k]) < 3 or len(fixed) < 2:
+        return False
+    together, *alone = (len(np.unique(block, axis=0)) for block in [np.hstack(fixed), *fixed])
+    return together == len(inputs[k]) > max(alone)
+
+
+def pairwise_r2(table: Array, inputs: list[list[int]]) -> Array:
+    """Return at [i, j] the share of input i's variance that input j explains, by value or rank."""
+    r2 = np.zeros((len(inputs), len(inputs)))
+    for r in correlation_matrix(table), rank_correlations(table):
+        for j, given in enumerate(inputs):
+            slopes = np.linalg.lstsq(r[np.ix_(given, given)], r[given], rcond=1e-10)[0]
+            of_columns = np.sum(slopes * r[given], axis=0).tolist()
+            for i, wanted in enumerate(inputs):
+                share = sum(of_columns[column] for column in wanted) / len(wanted)
+                r2[i, j] = max(r2[i, j], adjusted(share, len(given), len(table)))
+    return r2
+
+
+def adjusted(r2: float, n_terms: int, n_rows: int) -> float:
+    """Return the adjusted R², which takes out what chance would explain; 0 for too few rows."""
+    freedom = n_rows - 1 - n_terms
+    return 1 - (1 - r2) * (n_rows - 1) / freedom if freedom >= 4 else 0.0
+
+
+def logged(X: Array, tests: Array) -> Array:
+    """Take the logarithm of each column that is positive in all the tests."""
+    least = tests.min(axis=0)
+    return np.asarray(np.log(np.maximum(X, least), out=X.copy(), where=least > 0))
 
 
 def rank_correlations(table: Array) -> Array:
     """Return the correlations of the columns' ranks, which catch two that rise along a curve."""
     ranks = np.column_stack([np.unique(x, return_inverse=True)[1] for x in table.T])
     return correlation_matrix(ranks.astype(float))
-
-
-def adjusted_r2(r: Array, wanted: list[int], given: list[int], n_rows: int) -> float:
-    """Return the share of the `wanted` columns' variance that a plane in the `given` ones explains.
-
-    `r` holds the columns' correlations. The share that chance alone would explain is taken out.
-    """
-    variance = np.trace(r[np.ix_(wanted, wanted)])
-    if not given or not variance or n_rows < 2 * len(given) + 4:
-        return 0.0
-    between = r[np.ix_(given, wanted)]
-    slopes = np.linalg.lstsq(r[np.ix_(given, given)], between, rcond=1e-10)[0]
-    unexplained = 1 - np.vdot(slopes, between) / variance
-    return float(1 - unexplained * (n_rows - 1) / (n_rows - 1 - len(given)))
 
 
 def is_one_hot(block: Array) -> bool:

@@ -11,16 +11,15 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scratch.explain.inputs import checked_inputs, is_one_hot, rank_correlations
+from scratch.explain.inputs import Derived, checked_inputs, is_one_hot, rank_correlations
 from scratch.learn.region import Region, region_of, unit_scaled
-from scratch.learn.scaling import column_mean, spans_decades
+from scratch.learn.scaling import column_mean
 from scratch.numerics.arrays import Array, Mask
 from scratch.numerics.checks import InputError, as_matrix, as_vector
 
 CURVE_POINTS = 60  # at most, and one more
 SURFACE_POINTS = 24  # along each side
 MOST_KNOTS = 12
-CLOSELY_TIED = 0.75  # a correlation of ranks
 
 
 @dataclass(frozen=True)
@@ -67,24 +66,24 @@ def response_curve(
     base: ArrayLike | None = None,
     region: Region | None = None,
     number: bool = False,
+    derived: Derived | None = None,
+    logarithmic: bool = False,
 ) -> Curve:
     """Run the first of `columns` over its range in the tests (X, y), and predict with f.
 
     Any other `columns` follow it as they do in the tests: give those of a category, or of inputs
-    that move together. The rest stay as in `base`, by default `typical_row(X)`. Support
-    is judged by `region`, by default `region_of(X)`. Columns of 0 and 1 that add up to 1 are
-    taken for a category's, unless `number` says that the first is a number.
+    that move together. The rest stay as in `base`, by default `typical_row(X)`, unless they are
+    `derived`. Support is judged by `region`, by default `region_of(X)`. Columns of 0 and 1 that
+    add up to 1 are taken for a category's, unless `number` says that the first is a number. If
+    the target is `logarithmic`, each test keeps its residual as a ratio.
     """
     table, start, (moving,) = checked(X, base, [columns])
     measured = as_vector("y", y, len(table))
     values, path, tested, discrete = path_through(table[:, moving], CURVE_POINTS, number)
-    rows, moved_tests = np.tile(start, (len(path), 1)), np.tile(start, (len(table), 1))
-    rows[:, moving], moved_tests[:, moving] = path, table[:, moving]
+    rows, moved_tests = (varied(start, moving, to, derived) for to in (path, table[:, moving]))
     supported = ~(region or region_of(table)).outside(rows)
     fitted, moved = predictions(f, table), predictions(f, moved_tests)
-    # Over decades, the error of a large value would swamp a small one. Then errors are ratios.
-    as_ratios = spans_decades(measured) and fitted.min() > 0
-    adjusted = moved * measured / fitted if as_ratios else moved + (measured - fitted)
+    adjusted = moved * measured / fitted if logarithmic else moved + (measured - fitted)
     return Curve(values, rows, predictions(f, rows), supported, discrete, tested, adjusted)
 
 
@@ -96,6 +95,7 @@ def response_surface(
     *,
     base: ArrayLike | None = None,
     region: Region | None = None,
+    derived: Derived | None = None,
 ) -> Surface:
     """Predict with f over a grid of two inputs, each a list of columns as in `response_curve`."""
     table, start, (across, up) = checked(X, base, [first, second])
@@ -103,11 +103,17 @@ def response_surface(
         raise InputError("first and second share a column. Give two different inputs.")
     x_values, x_path, _, _ = path_through(table[:, across], SURFACE_POINTS)
     y_values, y_path, _, _ = path_through(table[:, up], SURFACE_POINTS)
-    grid = np.tile(start, (len(y_path), len(x_path), 1))
-    grid[:, :, across], grid[:, :, up] = x_path, y_path[:, None]
-    rows, shape = grid.reshape(-1, len(start)), grid.shape[:2]
+    grid = np.array([[*x, *y] for y in y_path for x in x_path])
+    rows, shape = varied(start, across + up, grid, derived), (len(y_path), len(x_path))
     supported = ~(region or region_of(table)).outside(rows).reshape(shape)
     return Surface(x_values, y_values, predictions(f, rows).reshape(shape), supported)
+
+
+def varied(start: Array, columns: list[int], values: Array, derived: Derived | None) -> Array:
+    """Return a copy of the row `start` for each row of `values`, which go into its `columns`."""
+    rows = np.tile(start, (len(values), 1))
+    rows[:, columns] = values
+    return rows + (derived.trend(rows) - derived.trend(start[None])) if derived else rows
 
 
 def path_through(
@@ -149,24 +155,10 @@ def knots_along(key: Array, block: Array, most: int) -> Array:
     levels, level = np.unique(key, return_inverse=True)
     if len(levels) > most:
         level = 1 + (level - 1) * (most - 2) // (len(levels) - 2)
-        block = without_scatter(block)
+        if block.shape[1] == 2:  # Pair the values off by rank, or one test's scatter would show.
+            rank = np.argsort(np.argsort(rank_correlations(block)[0, 1] * key))
+            block = np.column_stack([key, np.sort(block[:, 1])[rank]])
     return np.array([column_mean(block[level == k]) for k in range(level.max() + 1)])
-
-
-def without_scatter(block: Array) -> Array:
-    """Move the later columns onto their trend with the first, or one test's luck would show.
-
-    Silt is tied to sand only loosely, by their sum with clay: a least-squares line keeps that sum.
-    A close pair may bend, as suction does with moisture: its values are paired off in order.
-    """
-    first, r = block[:, 0], rank_correlations(block)[0, 1:]
-    if np.any(np.abs(r) < CLOSELY_TIED):
-        slopes, intercepts = np.polyfit(first, block[:, 1:], 1)
-        return np.column_stack([first, np.outer(first, slopes) + intercepts])
-    if len(r) == 1:
-        place = np.argsort(np.argsort(r[0] * first))
-        return np.column_stack([first, np.sort(block[:, 1])[place]])
-    return block
 
 
 def checked(

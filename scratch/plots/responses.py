@@ -4,7 +4,14 @@ import numpy as np
 
 from scratch.numerics.digits import rounded
 from scratch.plots.canvas import COLOURS, Axes
-from scratch.plots.labels import is_skewed, log_scale, slant_names, tick_names, wrapped
+from scratch.plots.labels import (
+    is_skewed,
+    legend_above,
+    log_scale,
+    slant_names,
+    tick_names,
+    wrapped,
+)
 from scratch.plots.scores import dot_size
 from scratch.studies.strength.answers import Contour, Response
 
@@ -16,7 +23,8 @@ def plot_response(axes: Axes, response: Response, target: str) -> Axes:
         curve.supported, [curve.predicted, response.low, response.high], np.nan
     )
     size = dot_size(len(curve.tested)) / 2
-    axes.scatter(curve.tested, curve.adjusted, s=size, color="0.35", alpha=0.5, linewidths=0)
+    dots = axes.scatter(curve.tested, curve.adjusted, s=size, c="0.35", alpha=0.5, linewidths=0)
+    dots.set_label("Tests, adjusted for the other inputs")
     # A category has nothing between its levels, and nor has a stretch of one point.
     beside = np.pad(curve.supported, 1)
     alone = curve.supported & (curve.discrete | ~(beside[:-2] | beside[2:]))
@@ -30,10 +38,13 @@ def plot_response(axes: Axes, response: Response, target: str) -> Axes:
     if not curve.discrete:
         axes.fill_between(curve.values, low, high, color=COLOURS[0], alpha=0.25, linewidth=0)
         axes.plot(curve.values, predicted, color=COLOURS[0])
+    axes.plot([], color=COLOURS[0], label="Prediction, with its 90 % interval")
+    legend_above(axes)
     axes.set(xlabel=wrapped(response.variable.label), ylabel=wrapped(target))
-    for side, values in ("x", curve.tested), ("y", np.append(response.low, response.high)):
-        if is_skewed(values):
-            log_scale(axes, side)
+    if is_skewed(curve.tested):
+        log_scale(axes, "x")
+    if response.logarithmic:
+        log_scale(axes, "y")
     return axes
 
 
@@ -42,7 +53,7 @@ def plot_contour(axes: Axes, contour: Contour, target: str) -> Axes:
     surface = contour.surface
     heights = np.ma.array(surface.predicted, mask=~surface.supported)
     shown = heights.compressed()
-    scale = "log" if shown.size and is_skewed(shown) else "linear"
+    scale = "log" if contour.logarithmic and shown.size and np.ptp(shown) else "linear"
     levels = np.geomspace(shown.min(), shown.max(), 11) if scale == "log" else 10
     filled = axes.contourf(surface.first, surface.second, heights, levels, norm=scale)
     for side, values in ("x", surface.first), ("y", surface.second):

@@ -5,11 +5,12 @@ from itertools import cycle
 
 import numpy as np
 
+from scratch.data.tables.cells import split_unit
 from scratch.learn import r2_score, root_mean_squared_error
 from scratch.numerics.arrays import Array
-from scratch.numerics.digits import r2_text, rounded
+from scratch.numerics.digits import amount, r2_text
 from scratch.plots.canvas import COLOURS, Axes
-from scratch.plots.labels import is_skewed, log_scale, wrapped
+from scratch.plots.labels import log_scale, wrapped
 
 MARKERS = "osD^vPX"
 
@@ -19,17 +20,21 @@ def dot_size(n_points: int) -> float:
     return float(np.clip(4000 / n_points, 2, 24))
 
 
-def plot_parity(axes: Axes, measured: Array, predicted: Array, target: str) -> Axes:
+def plot_parity(
+    axes: Axes, measured: Array, predicted: Array, target: str, logarithmic: bool = False
+) -> Axes:
     """Plot predictions against measurements. A perfect model lies on the diagonal."""
     ends = np.array([min(measured.min(), predicted.min()), max(measured.max(), predicted.max())])
     axes.plot(ends, ends, color="black", linewidth=0.8)
     axes.scatter(measured, predicted, s=dot_size(len(measured)), alpha=0.7, linewidths=0)
     axes.set(xlabel=wrapped(f"Actual {target}", 40), ylabel=wrapped(f"Predicted {target}", 34))
-    if is_skewed(measured) and predicted.min() > 0:
+    if logarithmic and predicted.min() > 0:
         log_scale(axes, "x")
         log_scale(axes, "y")
     r2, rmse = r2_score(measured, predicted), root_mean_squared_error(measured, predicted)
-    scores = f"n = {len(measured):,}\nR² = {r2_text(r2)}\nRMSE = {rounded(rmse)}"
+    scores = (
+        f"n = {len(measured):,}\nR² = {r2_text(r2)}\nRMSE = {amount(rmse, split_unit(target)[1])}"
+    )
     axes.text(0.04, 0.97, scores, transform=axes.transAxes, va="top", fontsize="small")
     return axes
 

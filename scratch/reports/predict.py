@@ -9,7 +9,7 @@ from scratch.data import DataColumn, DataTable, Predictions, Predictor
 from scratch.data.predictors.predictions import NOT_SCORED, Explanation, covers_too_few
 from scratch.data.tables.cells import first_few, quoted
 from scratch.numerics.arrays import Array, Mask
-from scratch.numerics.digits import amount, r2_text, rounded
+from scratch.numerics.digits import amount, r2_text
 from scratch.reports.output import csv_bytes
 
 RESULTS = ["prediction", "low", "high", "extrapolated", "note"]
@@ -96,12 +96,12 @@ def scores_summary(predictor: Predictor, results: Predictions) -> list[str]:
     varies = np.ptp(results.measured[~np.isnan(results.measured + results.prediction)]) > 0
     r2 = f"R² {r2_text(scores['r2'])}, " if varies else ""
     said = [
-        f"Against {n_rows} measured: {r2}RMSE {amount(rmse, unit)}, MAE {rounded(scores['mae'])}; "
-        f"{100 * coverage:.0f} % inside the interval."
+        f"Against {n_rows} measured: {r2}RMSE {amount(rmse, unit)}, "
+        f"MAE {amount(scores['mae'], unit)}; {100 * coverage:.0f} % inside the interval."
     ]
     if verdict and verdict.is_exceeded_by(rmse, n_rows):
         said.append(
-            f"The error is worse than promised: RMSE {rounded(rmse)} against "
+            f"The error is worse than promised: RMSE {amount(rmse, unit)} against "
             f"{amount(verdict.rmse, unit)}."
         )
     if covers_too_few(coverage, n_rows):

@@ -167,6 +167,7 @@ def test_odd_names_stay_text_and_synthetic_is_said(model, capsys):
         ([*PAIRS[:2], "cycles=1:1"], "is not a range"),
         ([*PAIRS[:2], "cycles=1:x"], "is not a number"),
         ([*PAIRS[:2], "cycles=0:9:0"], "Take a longer step"),
+        ([*PAIRS[:2], "cycles=2:0.5:10"], "step longer than its range"),
         (["soil=clay", "water=0:1000:1", "cycles=0:1000:1"], "Take longer steps"),
         (["--explain", *PAIRS[:2], "cycles=0:1000:1"], "200 rows"),
         (["missing.csv"], "no file missing.csv"),

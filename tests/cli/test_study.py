@@ -59,8 +59,9 @@ def test_a_study_writes_its_report_figures_predictions_and_model(table, tmp_path
     assert results["accuracy"]["scores"]["mse"] == pytest.approx(np.mean(errors**2))
 
     page = (folder / "report.html").read_text(encoding="utf-8")
-    assert "<b>" not in page and "&lt;b&gt;q" in page
-    assert page.count("<img") == len(list((folder / "figures").glob("*.png"))) == 4
+    assert "these same soils" in page and "these same soils" not in printed.out
+    assert "<b>q" not in page and "&lt;b&gt;q" in page
+    assert page.count("<figure><img") == len(list((folder / "figures").glob("*.png"))) == 4
     assert len(list((folder / "figures").glob("*.svg"))) == 4 and "cross-validation" in page
     new = load_model(folder / "model.npz").predict({NUMBER: 3, CATEGORY: "silt"})
     assert new.low[0] < 90 < new.high[0] < 100
@@ -114,8 +115,8 @@ def test_the_summary_says_plainly_what_the_score_is_worth():
     dataset = make_dataset(as_table({"x": x, "y": y, "site": list("abcde") * 6}), "y")
     noise = run_study(dataset, split="paper")
     said = " ".join(study_summary(noise))
-    assert "beat the mean" in said and "Hardest" not in said and "equation" not in said
-    assert "these same soils" in said and "Likely group columns, for --group: 'site'" in said
+    assert "beat the mean" in said and "matters most" not in said and "equation" not in said
+    assert "Likely group columns, for --group: 'site'" in said
 
     def with_r2(r2, low):
         scores = replace(noise.accuracy.scores, r2=r2)

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from scratch.explain import response_curve, response_surface, typical_row
+from scratch.explain.inputs import Derived
 from scratch.numerics.checks import InputError
 
 X = np.array(list(product([2, 4, 9], [7, 28, 90], [10, 15, 20])), dtype=float)
@@ -101,17 +102,20 @@ def test_tests_keep_their_ratio_to_the_curve_of_a_target_that_spans_decades():
     def permeability(rows):
         return 10 ** (rows[:, 0] - 5 * rows[:, 1] - 5)
 
-    curve = response_curve(permeability, inputs, ratio * permeability(inputs), [0], base=[0, 0.8])
+    y = ratio * permeability(inputs)
+    curve = response_curve(permeability, inputs, y, [0], base=[0, 0.8], logarithmic=True)
     np.testing.assert_allclose(curve.adjusted, ratio * 10 ** (inputs[:, 0] - 9))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_a_loosely_tied_partner_follows_its_trend_and_not_the_outermost_tests(seed):
-    sand, silt = np.random.default_rng(seed).uniform(10, [50, 40], (200, 2)).T
-    table = np.c_[sand, silt, 100 - sand - silt]
-    curve = response_curve(lambda rows: rows[:, 1], table, silt, [0, 1, 2])
-    assert_allclose(curve.predicted, 25, atol=3)
-    assert_allclose(curve.rows.sum(axis=1), 100)
+def test_a_derived_input_is_recomputed_along_a_curve_and_over_a_surface():
+    table = np.c_[X, 100 - X[:, 0] - X[:, 2]]
+    derived = Derived(table, [[3]])
+    curve = response_curve(lambda rows: rows[:, 3], table, table[:, 3], [0], derived=derived)
+    assert_allclose([curve.predicted, curve.rows[:, 3]], [85 - curve.values] * 2)
+    assert_allclose(curve.adjusted, 85 - curve.tested)
+    surface = response_surface(lambda rows: rows[:, 3], table, [0], [2], derived=derived)
+    assert_allclose(surface.predicted, 100 - np.add.outer(surface.second, surface.first))
+    assert curve.supported.all() and surface.supported.all()
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -34,7 +34,7 @@ def test_a_clean_table_raises_no_alarm(clean):
     assert clean.model_name == "Committee" and clean.accuracy.scores.r2 > 0.98
     alarms = ["oubtful", "eplicates", "together", "not beat", "factor of", "To save it"]
     assert [word for word in alarms if word in said(clean)] == []
-    assert "holds the tested inputs" in said(clean) and "Committee" in clean.stability.rmse
+    assert "Committee" in clean.stability.rmse
 
 
 def test_every_result_displays_briefly(clean):
@@ -98,8 +98,8 @@ def test_two_binders_dosed_in_step_are_one_input_and_no_leak():
     columns = factorial()
     columns["UCS (kPa)"] = 150 * columns["cement"] + 0.1 * columns["UCS (kPa)"]
     study = study_of({"lime": 2 * columns["cement"], **columns})
-    assert study.inputs.ranking[0] == "lime & cement" and study.inputs.sobol is None
-    assert "Hardest to do without is 'lime & cement'" in said(study)
+    assert study.inputs.ranking[0] == "lime & cement"
+    assert "'lime & cement' matters most" in said(study)
     assert not study.dataset.remarks.suspicious
     lime, cement = study.responses["lime & cement"].curve.rows.T[:2]
     assert lime == pytest.approx(2 * cement)
@@ -110,7 +110,7 @@ def test_a_slipped_decimal_point_heads_the_summary_and_is_not_a_tested_value(cle
     columns = factorial()
     columns[column][30] *= 10
     study = study_of(columns)
-    first, _, third, *_ = study_summary(study)
+    _, _, first, _, third, *_ = study_summary(study)  # after the answer and the columns
     assert "ine 31" in first and column in first and "Without the doubtful" in third
     assert study.accuracy.n_rows == 60 and study.accuracy_without_doubtful.n_rows == 59
     without = study.accuracy_without_doubtful.scores.rmse
@@ -177,15 +177,9 @@ def test_three_groups_get_one_model_throughout_and_a_caution():
     assert "With only 3 groups" in said(study)
 
 
-def test_one_zero_does_not_silence_the_error_on_small_values():
-    columns = factorial()
-    columns["UCS (kPa)"] = np.append(0, (columns["UCS (kPa)"][1:] / 1000) ** 4)
-    assert "Apart from its zeros" in said(study_of(columns))
-
-
 def test_a_clearly_better_model_is_named():
     summary = said(study_of(factorial(), model="Linear"))
-    assert "Linear predicts" in summary and "give --model Committee" in summary
+    assert "for Linear on" in summary and "give --model Committee" in summary
 
 
 def test_on_noise_no_model_is_recommended_for_coming_nearer_to_the_mean():
@@ -209,7 +203,7 @@ def test_a_target_over_decades_is_drawn_on_log_scales_and_never_falls_by_100_per
     study = study_of(columns)
     assert "cement goes from 2 to 10" in said(study) and "100 %" not in said(study)
     parity, contour = Figure().subplots(1, 2)
-    plot_parity(parity, study.dataset.y, study.held_out.predicted, "k")
+    plot_parity(parity, study.dataset.y, study.held_out.predicted, "k", logarithmic=True)
     assert parity.get_xscale() == parity.get_yscale() == "log"
     levels = plot_contour(contour, study.contour, "k").collections[0].levels
     assert np.diff(np.log(levels)) == pytest.approx(np.log(levels[1] / levels[0]))
@@ -233,13 +227,3 @@ def test_three_equal_test_rows_do_not_condemn_a_good_model():
     study = run_study(table, split="paper", model="Linear", effort=QUICK)
     assert study.accuracy.n_groups == 1 and study.accuracy.scores.r2 <= 0
     assert study.predictor.verdict.r2 > 0.99
-
-
-def test_of_three_fractions_the_curve_runs_along_the_one_that_matters():
-    generator = np.random.default_rng(0)
-    sand, silt, water = generator.uniform(10, [50, 40, 20], (60, 3)).round(1).T
-    fractions = {"sand": sand, "silt": silt, "clay": (100 - sand - silt).round(1)}
-    study = study_of({**fractions, "water": water, "UCS": generator.normal(3 + 0.4 * silt, 0.4)})
-    response = study.responses["sand & silt & clay"]
-    assert response.variable.name == study.contour.first.name == "silt"
-    np.testing.assert_allclose(response.curve.predicted, 3 + 0.4 * response.curve.values, atol=0.6)

@@ -222,12 +222,12 @@ def test_sobol_samples_a_category_as_whole_levels():
     assert result.ranking == ["soil", "x"]
 
 
-def test_correlated_inputs_leave_most_samples_untested_so_a_study_gives_no_sobol_indices():
+def test_correlated_inputs_leave_most_samples_untested():
     a, gap = np.random.default_rng(0).uniform(size=(2, 100))
     rows = Rows(np.column_stack([a, a + 0.05 * gap]), a, np.arange(100))
     model = LinearRegression().fit(rows.X, rows.y)
-    result = sensitivity_to_inputs(model, rows, {"a": [0], "b": [1]}, rows.folds(0), 256, 0, 0.25)
-    assert result.untested_share > 0.8 and result.sobol is None
+    result = sensitivity_to_inputs(model, rows, {"a": [0], "b": [1]}, rows.folds(0), 256, 0)
+    assert result.untested_share > 0.8
 
 
 def test_the_component_that_drives_the_target_leads_both_measures():

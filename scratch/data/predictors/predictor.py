@@ -1,6 +1,7 @@
 """A fitted model that takes named values, gives an interval, and knows what was never tested."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import Any, Self
 
@@ -14,7 +15,8 @@ from scratch.data.tables.outliers import missing_codes
 from scratch.data.tables.table import DataColumn, DataTable, as_table
 from scratch.data.tables.variables import Variable, column_owners, columns_by_input
 from scratch.explain import moving_together, representative_rows, shapley_values
-from scratch.explain.shapley import MOST_SHAPLEY_INPUTS
+from scratch.explain.inputs import Derived, derived_inputs
+from scratch.explain.shapley import MOST_SHAPLEY_INPUTS, Shapley
 from scratch.learn.base import Regressor
 from scratch.learn.intervals import Intervals, conformal_intervals
 from scratch.learn.metrics import r2_score, root_mean_squared_error
@@ -107,10 +109,25 @@ class Predictor:
             )
         count = min(PREDICTIONS_TO_EXPLAIN // 2 ** len(inputs), MOST_REFERENCES)
         references = self.region.rows[representative_rows(self.region.rows, count)]
-        shapley = shapley_values(self.predict_matrix, X, references, list(inputs.values()))
+        shapley = self.shapley(X, references)
         shares = np.full((len(complete), len(inputs)), np.nan)
         shares[complete] = shapley.values
         return Explanation(shapley.mean, dict(zip(inputs, shares.T, strict=True)))
+
+    def shapley(self, X: Array, references: Array) -> Shapley:
+        """A derived input follows the others, and so is credited only with its residual."""
+        trend, inputs = self.derived.trend, list(self.separable_inputs().values())
+        X, references = X - trend(X), references - trend(references)
+        return shapley_values(lambda Z: self.predict_matrix(Z + trend(Z)), X, references, inputs)
+
+    @cached_property
+    def derived(self) -> Derived:
+        return derived_inputs(self.region.rows, list(columns_by_input(self.inputs).values()))
+
+    def free_inputs(self) -> dict[str, list[int]]:
+        """The separable inputs that are not derived from others."""
+        inputs = self.separable_inputs().items()
+        return {name: columns for name, columns in inputs if columns not in self.derived.inputs}
 
     def separable_inputs(self) -> dict[str, list[int]]:
         """Each input's columns. Inputs that moved together in the tests count as one: "a & b"."""

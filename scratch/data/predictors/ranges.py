@@ -41,6 +41,8 @@ def steps_of(column: DataColumn) -> list[str]:
         return [f"{x:.12g}" for x in by_decades(first, last)]
     length = abs(last - first)
     step = abs(numbers[2]) if len(parts) == 3 else round_step(length / MOST_STEPS)
+    if step > length * (1 + 1e-9):
+        raise column.refusal(text, "has a step longer than its range. The order is FROM:TO:STEP.")
     if length > step * MOST_ROWS:
         raise column.refusal(text, f"makes over {MOST_ROWS:,} rows. Take a longer step.")
     before_last = first + np.sign(last - first) * step * np.arange(math.ceil(length / step - 1e-9))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from scratch.data.tables.variables import columns_by_input
-from scratch.numerics.digits import amount, r2_text, rounded
+from scratch.data.tables.variables import column_owners
+from scratch.numerics.digits import amount, r2_text
 from scratch.plots.labels import wrapped
 from scratch.plots.responses import plot_contour, plot_response
 from scratch.reports.page import Report
@@ -26,13 +26,12 @@ def add_responses(report: Report, study: Study) -> None:
     )
     report.heading(f"How {dataset.target.name} varies with each input")
     caption = (
-        f"One input varies, and the rest stay as in a typical test: {', '.join(held)}. A curve and "
-        "its 90 % interval are drawn only where the tests support them. Each dot is a test, moved "
-        "by what the model puts down to its other inputs. The model has seen these tests, so new "
-        "ones will scatter more."
+        f"One input varies, and the rest stay as in a typical test: {', '.join(held)}. Curves are "
+        "drawn only where the tests support them. Each dot is a test, moved by what the model puts "
+        "down to its other inputs. The model has seen these tests, so new ones will scatter more."
     )
     if len(study.responses) < len(dataset.inputs):
-        caption += " Inputs that move together follow the one on the axis."
+        caption += " Inputs that are derived from the one on the axis, or move with it, follow it."
     if len(responses) < len(study.responses):
         caption += f" These are the {MOST_CURVES} inputs that matter most."
     with report.figure("responses", caption, len(responses)) as panels:
@@ -40,17 +39,19 @@ def add_responses(report: Report, study: Study) -> None:
             axes.sharey(panels[0])
             plot_response(axes, response, dataset.target.label)
             if name != response.variable.name:
-                axes.set_title(wrapped(name, 40))
-    changes = {name: change_text(response) for name, response in responses.items()}
+                axes.set_xlabel(wrapped(f"{response.variable.label}, in {name}", 40))
+    changes = {
+        name: change_text(response, dataset.target.unit) for name, response in responses.items()
+    }
     rows = [[name, *change] for name, change in changes.items() if change]
-    report.table(["Input", "From … to", f"Predicted {dataset.target.label}"], rows)
+    report.table(["Input", "From … to", f"Predicted {dataset.target.name}"], rows)
 
 
 def add_contour(report: Report, study: Study) -> None:
     if study.contour:
         caption = (
-            "The two numbers that matter most, with the rest as above. Where it is blank, nothing "
-            "like that was tested."
+            "The two numbers that matter most, with the rest as in the typical test. Where it is "
+            "blank, nothing like that was tested."
         )
         with report.figure("contour", caption) as (axes,):
             plot_contour(axes, study.contour, study.dataset.target.label)
@@ -86,19 +87,23 @@ def add_equation(report: Report, study: Study) -> None:
         return
     report.paragraph(
         f"On the same unseen rows its RMSE is {amount(scores.rmse, unit)} (R² "
-        f"{r2_text(scores.r2)}), against {rounded(study.accuracy.scores.rmse)} for "
+        f"{r2_text(scores.r2)}), against {amount(study.accuracy.scores.rmse, unit)} for "
         f"{study.model_name}. For that score its terms were chosen afresh in each fold. It gives "
         f"{dataset.target.label}, and holds only within the ranges below."
     )
     report.code(repr(equation))
-    used = [
-        variable
-        for variable, columns in columns_by_input(dataset.inputs).items()
-        if set(columns) & set(equation.model.columns_)
-    ]
-    cells = {variable: f"B{row}" for row, variable in enumerate(used, start=1)}
-    tested = study.predictor.tested_ranges()
-    rows = [[cells[v], bare_name(v, dataset.inputs), v.unit, tested[v]] for v in used]
-    caption = "For a spreadsheet, put the inputs in these cells, and paste the formula below."
-    report.table(["Cell", "Input", "Unit", "Tested"], rows, caption)
-    report.code("=" + equation.text([cells.get(v, "") for v in dataset.inputs]))
+    # A level gets a cell of 1 or 0, since a spreadsheet would turn a typed "1:3" into a time.
+    cells = {column: f"B{row}" for row, column in enumerate(equation.model.columns_, start=1)}
+    tested, rows = study.predictor.tested_ranges(), []
+    for column, cell in cells.items():
+        variable = column_owners(dataset.inputs)[column]
+        what = bare_name(variable, dataset.inputs)
+        if variable.levels:
+            what = f"1 if {dataset.column_names[column]}, otherwise 0"
+        rows.append([cell, what, variable.unit, tested[variable]])
+    caption = (
+        "For a spreadsheet, fill these cells and paste the formula below. It is written with "
+        "decimal points and English function names."
+    )
+    report.table(["Cell", "Holds", "Unit", "Tested"], rows, caption)
+    report.code("=" + equation.model.text([cells.get(k, "") for k in range(dataset.X.shape[1])]))

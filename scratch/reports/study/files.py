@@ -38,6 +38,7 @@ def results(study: Study) -> dict[str, object]:
         "target": dataset.target,
         "inputs": dataset.inputs,
         "group": dataset.group_name,
+        "merged_label": study.merged_label,
         "remarks": dataset.remarks,
         "split": study.split,
         "model": study.model_name,

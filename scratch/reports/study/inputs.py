@@ -19,7 +19,7 @@ from scratch.reports.page import Report
 from scratch.reports.study.wording import decoded
 from scratch.studies.strength import StrengthPaper, Study
 from scratch.studies.strength.answers import Contributions
-from scratch.studies.strength.sensitivity import MOST_UNTESTED, Sensitivity
+from scratch.studies.strength.sensitivity import Sensitivity
 
 MOST_DRAWN = 15
 
@@ -86,31 +86,22 @@ def add_sensitivity(
     target: Variable,
     shapley: Contributions | None = None,
 ) -> None:
-    """Add one figure: removal, and then any Shapley values and Sobol indices."""
+    """Add one figure: Sobol indices, removal, and any Shapley values."""
     caption = (
-        "Removal refits the model without one input, which looks unimportant if others can stand "
-        "in for it. Its dashed line may differ from the quoted error, since it may be scored on "
-        "other rows, or fitted to fewer."
+        "Sobol indices share out the prediction's variance as the inputs vary independently. A "
+        "total index includes interactions, so totals may add up to over 1. Whiskers are 95 % "
+        f"intervals for the sampling. {100 * inputs.untested_share:.0f} % of the samples are "
+        "unlike any test, and there the model guesses. Removal refits the model without one "
+        "input, which looks unimportant if others can stand in for it. Its dashed line may differ "
+        "from the quoted error, since it may be scored on other rows, or fitted to fewer."
     )
     if shapley:
         caption += (
             f" Shapley values share out how far each of {len(shapley.rows)} representative tests "
             f"is predicted from their mean, {amount(shapley.mean, target.unit)}."
         )
-    if inputs.sobol:
-        worth = "can be trusted about as far as the model"
-        if inputs.untested_share > MOST_UNTESTED:
-            worth = "largely describe the model's guesses: go by removal"
-        caption += (
-            " Sobol indices vary each input independently and evenly over its tested range; their "
-            f"whiskers are 95 % intervals for the sampling. {100 * inputs.untested_share:.1f} % of "
-            f"those samples are unlike any tested row, so the indices {worth}."
-        )
-    with report.figure(name, caption, 1 + bool(shapley) + bool(inputs.sobol)) as panels:
-        plot_removal(panels[0], inputs.removal, inputs.names, target.label)
+    with report.figure(name, caption, 2 + bool(shapley)) as panels:
+        plot_sobol(panels[0], inputs.sobol, inputs.names)
+        plot_removal(panels[1], inputs.removal, inputs.names, target.label)
         if shapley:
-            plot_shapley(panels[1], shapley.values, target.label)
-        if inputs.sobol:
-            plot_sobol(panels[-1], inputs.sobol, inputs.names)
-        for axes in panels[1:]:
-            axes.tick_params(labelleft=False)
+            plot_shapley(panels[2], {n: shapley.values[n] for n in inputs.names}, target.label)

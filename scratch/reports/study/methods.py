@@ -1,7 +1,6 @@
-"""A paragraph that states what a study ran, fit to go into a paper."""
+"""The end of the report: a paragraph of methods, fit to go into a paper, and general caveats."""
 
 from scratch import __version__
-from scratch.learn.replicates import NEAR
 from scratch.reports.page import Report
 from scratch.reports.study.wording import settings_text
 from scratch.studies.strength import Study
@@ -22,6 +21,18 @@ def add_methods(report: Report, study: Study) -> None:
     report.paragraph(methods_text(study))
     if study.dataset.credit:
         report.paragraph(f"The table: {study.dataset.credit}")
+
+
+def add_caveats(report: Report, study: Study) -> None:
+    report.heading("What holds for every study")
+    report.paragraph(
+        "Unless whole soils were held out with --group, the error is for new specimens of these "
+        "same soils or mixes. For a new soil it may be far larger."
+    )
+    report.paragraph(
+        "The model file holds the tested inputs, and can reveal their results: share it as you "
+        "would the table."
+    )
 
 
 def methods_text(study: Study) -> str:
@@ -46,9 +57,9 @@ def methods_text(study: Study) -> str:
             f"The error was estimated by {len(study.held_out.winners)}-fold "
             f"cross-validation{tuning}."
         )
-    together = f"equal inputs, or inputs clumped within {100 * NEAR:g} % of their ranges,"
-    if dataset.group_name:
-        together = f"the same {dataset.group_name}"
+    together = "inputs closer to each other than a new specimen's would be to the table"
+    if label := dataset.group_name or study.merged_label:
+        together = f"the same {label}"
     if study.n_groups < n_rows:
         said.append(f"Rows with {together} were held out together ({study.n_groups:,} groups).")
     if count := dataset.doubtful.sum():
@@ -57,8 +68,7 @@ def methods_text(study: Study) -> str:
     if study.inputs and study.accuracy.scores.r2 > 0:
         said.append("Response curves vary one input from one central test.")
         if len(study.inputs.names) > 1:
-            shapley = " and by exact Shapley values" if study.shapley else ""
-            said.append(f"Inputs were ranked by refitting without each{shapley}.")
+            said.append("Inputs were ranked by total Sobol index, over their tested values.")
         said.append("Any equation was found by stepwise search, repeated inside each fold.")
     said.append(
         f"For comparison, the searches tried {effort.svr_draws} random SVR settings and a grid "

@@ -1,8 +1,12 @@
 """Report sections on the models: how they were tuned, and how they compare."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from scratch.learn.search import ranks
+from scratch.plots.canvas import Axes
 from scratch.plots.scores import plot_curve, plot_errors, plot_parity, plot_taylor
 from scratch.reports.page import Report
 from scratch.reports.study.wording import settings_text
@@ -49,10 +53,12 @@ def add_comparison(report: Report, results: Study | StrengthPaper) -> None:
     )
     with report.figure("taylor", caption) as (axes,):
         plot_taylor(axes, choice.measured, predictions)
-    for name, plot, caption in [
-        ("parity", plot_parity, "Validation rows, best model first. Perfect is on the line."),
+    parity = partial(plot_parity, logarithmic=results.predictor.intervals.logarithmic)
+    figures: list[tuple[str, Callable[..., Axes], str]] = [
+        ("parity", parity, "Validation rows, best model first. Perfect is on the line."),
         ("errors", plot_errors, "Their errors. Look for a funnel, a bend, or a row that all miss."),
-    ]:
+    ]
+    for name, plot, caption in figures:
         with report.figure(name, caption, len(predictions)) as panels:
             for axes, (model, predicted) in zip(panels, predictions.items(), strict=True):
                 axes.sharey(panels[0])

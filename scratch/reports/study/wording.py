@@ -35,8 +35,9 @@ def accuracy_text(accuracy: Accuracy, unit: str) -> str:
     r2 = f"R² {r2_text(accuracy.scores.r2)}"
     if accuracy.rmse_interval is None or accuracy.r2_interval is None:
         return f"{rmse}, {r2} (too few different rows to say how sure that is)"
+    low, high = accuracy.rmse_interval
     return (
-        f"{rmse} (95 % confidence: {' to '.join(map(rounded, accuracy.rmse_interval))}), "
+        f"{rmse} (95 % confidence: {rounded(low)} to {amount(high, unit)}), "
         f"{r2} ({' to '.join(map(r2_text, accuracy.r2_interval))})"
     )
 
@@ -63,7 +64,7 @@ def pca_verdict(stability: Stability, unit: str) -> str:
     return f"PCA {verb} the same network's RMSE by {size}: more than the noise"
 
 
-def change_text(response: Response) -> tuple[str, str] | None:
+def change_text(response: Response, unit: str) -> tuple[str, str] | None:
     """The two ends of a curve's supported part: of the input, and of the prediction."""
     curve, levels = response.curve, response.variable.levels
     values, predicted = curve.values[curve.supported], curve.predicted[curve.supported]
@@ -72,7 +73,7 @@ def change_text(response: Response) -> tuple[str, str] | None:
     ends = [predicted.argmin(), predicted.argmax()] if levels else [0, -1]
     names = [quoted(levels[int(x)]) if levels else f"{x:.4g}" for x in values[ends]]
     first, last = predicted[ends]
-    change = f"{rounded(first)} to {rounded(last)}"
+    change = f"{rounded(first)} to {amount(last, unit)}"
     if not levels and np.ptp(predicted) > 1.2 * abs(last - first):
         change += f", within {rounded(predicted.min())} to {rounded(predicted.max())} on the way"
     elif 0 < first / 10 < last < 10 * first:

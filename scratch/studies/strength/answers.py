@@ -1,6 +1,7 @@
 """What an engineer asks next: how the target varies with each input, why, and by what equation."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -8,11 +9,10 @@ from scratch.data import Dataset, Predictor, Variable
 from scratch.data.predictors.predictions import Explanation
 from scratch.data.tables.cells import split_unit
 from scratch.data.tables.variables import column_owners
-from scratch.explain import representative_rows, response_curve, response_surface, shapley_values
+from scratch.explain import representative_rows, response_curve, response_surface
 from scratch.explain.response import Curve, Surface, distances_from_medians
 from scratch.explain.shapley import MOST_SHAPLEY_INPUTS
 from scratch.learn import ShortEquation
-from scratch.learn.scaling import correlation_matrix
 from scratch.learn.splits import Fold
 from scratch.numerics.arrays import Array, Indices
 from scratch.studies.strength.choosing import score_folds
@@ -36,6 +36,7 @@ class Response:
     curve: Curve = field(repr=False)
     low: Array = field(repr=False)
     high: Array = field(repr=False)
+    logarithmic: bool  # the target's scale
 
     @property
     def levels(self) -> list[str]:
@@ -51,6 +52,7 @@ class Contour:
     first: Variable
     second: Variable
     surface: Surface = field(repr=False)
+    logarithmic: bool  # the target's scale
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,12 +90,16 @@ class Equation:
         names = names or [bare_name(variable, self.inputs) for variable in self.inputs]
         columns = []
         for name, variable in zip(names, self.inputs, strict=True):
-            levels = [level.replace('"', '""') for level in variable.levels]
-            columns += [f'({name}="{level}")' for level in levels] or [name]
+            columns += [f"({name}={literal(level)})" for level in variable.levels] or [name]
         return columns
 
     def __repr__(self) -> str:
         return f"{bare_name(self.target, ())} = {self.text()}"
+
+
+def literal(level: str) -> str:
+    """A level as a spreadsheet writes it. A typed TRUE or FALSE is no text there."""
+    return level if level.upper() in ("TRUE", "FALSE") else '"' + level.replace('"', '""') + '"'
 
 
 def bare_name(variable: Variable, others: tuple[Variable, ...]) -> str:
@@ -124,46 +130,30 @@ def typical_test(X: Array, y: Array, errors: Array) -> Array:
     return np.array(X[central[np.abs(errors[central]).argmin()]])
 
 
-def inputs_to_draw(predictor: Predictor, X: Array, y: Array) -> dict[str, list[int]]:
-    """Return each input's columns. A curve runs along the first, and the others follow.
-
-    Of sand, silt and clay, one may matter and another not at all. So among numbers that move
-    together, the first to be nearly as correlated with y as any is put in front.
-    """
-    inputs, owners = predictor.separable_inputs(), column_owners(predictor.inputs)
-    for columns in inputs.values():
-        if not any(owners[column].levels for column in columns):
-            strength = np.abs(correlation_matrix(np.c_[X[:, columns], y])[-1, :-1])
-            columns.insert(0, columns.pop(int(np.argmax(strength >= 0.7 * strength.max()))))
-    return inputs
-
-
 def responses_of(predictor: Predictor, X: Array, y: Array, base: Array) -> dict[str, Response]:
     """Return a curve for each input, all through the row `base`, beside the tests X and y."""
-    f, owners = predictor.predict_matrix, column_owners(predictor.inputs)
-    drawn, responses = at_most(MOST_DOTS, np.arange(len(X)), 0), {}
-    inputs, X, y = inputs_to_draw(predictor, X, y), X[drawn], y[drawn]
-    for name, columns in inputs.items():
+    drawn, owners = at_most(MOST_DOTS, np.arange(len(X)), 0), column_owners(predictor.inputs)
+    logarithmic, responses = predictor.intervals.logarithmic, {}
+    curve_along = partial(response_curve, predictor.predict_matrix, X[drawn], y[drawn], base=base)
+    curve_along = partial(curve_along, region=predictor.region, derived=predictor.derived)
+    for name, columns in predictor.free_inputs().items():
         variable = owners[columns[0]]
-        curve = response_curve(
-            f, X, y, columns, base=base, region=predictor.region, number=not variable.levels
-        )
+        curve = curve_along(columns, number=not variable.levels, logarithmic=logarithmic)
         low, high = predictor.intervals.bounds(curve.predicted)
-        responses[name] = Response(variable, curve, low, high)
+        responses[name] = Response(variable, curve, low, high, logarithmic)
     return responses
 
 
-def contour_of(
-    predictor: Predictor, X: Array, y: Array, base: Array, ranking: list[str]
-) -> Contour | None:
+def contour_of(predictor: Predictor, X: Array, base: Array, ranking: list[str]) -> Contour | None:
     """Take the first two inputs of `ranking` that are numbers with over two tested values."""
-    inputs, owners = inputs_to_draw(predictor, X, y), column_owners(predictor.inputs)
+    inputs, owners = predictor.separable_inputs(), column_owners(predictor.inputs)
     numbers = [inputs[name] for name in ranking if len(np.unique(X[:, inputs[name][0]])) > 2]
     if len(numbers) < 2:
         return None
-    f, (first, second) = predictor.predict_matrix, numbers[:2]
-    surface = response_surface(f, X, first, second, base=base, region=predictor.region)
-    return Contour(owners[first[0]], owners[second[0]], surface)
+    f, (first, second), region = predictor.predict_matrix, numbers[:2], predictor.region
+    derived = predictor.derived
+    surface = response_surface(f, X, first, second, base=base, region=region, derived=derived)
+    return Contour(owners[first[0]], owners[second[0]], surface, predictor.intervals.logarithmic)
 
 
 def contributions_of(predictor: Predictor, X: Array, rows: Indices) -> Contributions | None:
@@ -173,5 +163,5 @@ def contributions_of(predictor: Predictor, X: Array, rows: Indices) -> Contribut
         return None
     count = min(int(np.sqrt(SHAPLEY_PREDICTIONS / 2 ** len(inputs))), MOST_SHAPLEY_ROWS)
     rows = rows[representative_rows(X[rows], count)]
-    shapley = shapley_values(predictor.predict_matrix, X[rows], X[rows], list(inputs.values()))
+    shapley = predictor.shapley(X[rows], X[rows])
     return Contributions(shapley.mean, dict(zip(inputs, shapley.values.T, strict=True)), rows)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scratch.explain import Levels, sobol_indices
-from scratch.explain.inputs import is_one_hot
+from scratch.explain.inputs import Derived
 from scratch.explain.removal import Removal, input_removal
 from scratch.explain.sobol import SobolIndices, sobol_samples
 from scratch.learn import PCA, StandardScaler
@@ -18,21 +18,19 @@ from scratch.studies.strength.rows import Rows
 
 # Removal costs a refit for each input, and a chart of more bars than this says little.
 MOST_RANKED_INPUTS = 25
-# If more of Sobol's samples are unlike any test, the indices describe the model's guesses.
-MOST_UNTESTED = 0.25
 
 
 @dataclass(frozen=True)
 class Sensitivity:
     names: list[str]
-    sobol: SobolIndices | None
+    sobol: SobolIndices
     untested_share: float  # of Sobol's samples: those unlike any row of the table
     removal: Removal
 
     @property
     def ranking(self) -> list[str]:
-        """The names, from the one that is hardest to do without."""
-        return [self.names[place] for place in np.argsort(-self.removal.rmse, kind="stable")]
+        """The names by total Sobol index, from the one that moves the prediction most."""
+        return [self.names[place] for place in np.argsort(-self.sobol.total_order, kind="stable")]
 
 
 def sensitivity_to_inputs(
@@ -42,39 +40,31 @@ def sensitivity_to_inputs(
     folds: list[Fold],
     n_samples: int,
     random_state: int,
-    most_untested: float = 1.0,
+    derived: Derived | None = None,
+    pool: Array | None = None,
 ) -> Sensitivity:
-    """Analyse a fitted model. `inputs` gives each input's columns: a category has one a level.
+    """Analyse a fitted model. `inputs` gives each input's columns, less those that are `derived`.
 
-    There are no Sobol indices if over `most_untested` of their samples are unlike any test, or if
-    an entry joins several inputs: Sobol's method could only vary those apart.
+    In Sobol's samples each input takes its values from a random row of `pool`, by default the
+    tests. So a category keeps its levels, and inputs that move together stay together.
     """
-    columns = list(inputs.values())
-    removal = input_removal(fitted, rows.X, rows.y, inputs=columns, groups=rows.groups, cv=folds)
-    blocks = [rows.X[:, each] for each in columns]
-    if not all(block.shape[1] == 1 or is_one_hot(block) for block in blocks):
-        return Sensitivity(list(inputs), None, 1.0, removal)
-    bounds = [range_to_sample(block) for block in blocks]
+    columns, trend = list(inputs.values()), (derived or Derived(rows.X, [])).trend
+    table = rows.X - trend(rows.X)  # Or a derived input would stand in for one that is removed.
+    removal = input_removal(fitted, table, rows.y, inputs=columns, groups=rows.groups, cv=folds)
+    pool = rows.X if pool is None else pool
+    # Sorted, the rows keep the advantage of Sobol's evenly spread points.
+    bounds = [Levels(np.lexsort(pool[:, each].T)) for each in columns]
 
-    def encoded(samples: Array) -> Array:
-        X = np.empty((len(samples), rows.X.shape[1]))
-        for values, each in zip(samples.T, columns, strict=True):
-            X[:, each] = np.eye(len(each))[values.astype(int)] if each[1:] else values[:, None]
-        return X
+    def mixed(samples: Array) -> Array:
+        X = np.zeros((len(samples), pool.shape[1]))
+        for row_numbers, each in zip(samples.T.astype(int), columns, strict=True):
+            X[:, each] = pool[:, each][row_numbers]
+        return X + trend(X)
 
     samples, _ = sobol_samples(bounds, n_samples, random_state)
-    untested, sobol = float(region_of(rows.X).outside(encoded(samples)).mean()), None
-    if untested <= most_untested:
-        sobol = sobol_indices(lambda x: fitted.predict(encoded(x)), bounds, n_samples, random_state)
+    untested = float(region_of(rows.X).outside(mixed(samples)).mean())
+    sobol = sobol_indices(lambda x: fitted.predict(mixed(x)), bounds, n_samples, random_state)
     return Sensitivity(list(inputs), sobol, untested, removal)
-
-
-def range_to_sample(block: Array) -> Levels | tuple[float, float]:
-    """A category, or a number with two values, is sampled as whole levels; the rest as a range."""
-    if block.shape[1] > 1:
-        return Levels(np.arange(block.shape[1]))
-    values = np.unique(block)
-    return Levels(values) if len(values) <= 2 else (float(values[0]), float(values[-1]))
 
 
 def sensitivity_to_components(
@@ -82,13 +72,17 @@ def sensitivity_to_components(
 ) -> Sensitivity:
     """Analyse PCA-ANN's network, with the components as its inputs (the paper's Figure 2).
 
-    One fold serves throughout, because other training rows would give other components.
+    One fold serves throughout, because other training rows would give other components. Each
+    component is sampled evenly over its range.
     """
     steps = rows.fit(pca_ann, fold[0]).get_params()["steps"]
     scaler, pca, network = (step for _, step in steps)
     components = Rows(pca.transform(scaler.transform(rows.X)), rows.y, rows.groups)
     inputs = {f"Component {column + 1}": [column] for column in range(pca.n_components_)}
-    return sensitivity_to_inputs(network, components, inputs, [fold], n_samples, random_state)
+    evenly = np.linspace(components.X.min(axis=0), components.X.max(axis=0), n_samples)
+    return sensitivity_to_inputs(
+        network, components, inputs, [fold], n_samples, random_state, pool=evenly
+    )
 
 
 def explained_variance(X: Array) -> Array:

@@ -33,7 +33,6 @@ from scratch.studies.strength.scoring import (
 )
 from scratch.studies.strength.sensitivity import (
     MOST_RANKED_INPUTS,
-    MOST_UNTESTED,
     Sensitivity,
     explained_variance,
     sensitivity_to_components,
@@ -70,6 +69,7 @@ class Study:
     contour: Contour | None
     shapley: Contributions | None
     equation: Equation
+    merged_label: str | None = None  # a repeated label, whose rows were held out together
 
     @property
     def model_name(self) -> str:
@@ -131,7 +131,7 @@ def run_study(
     without = accuracy_of_sound_rows(sound, scored, effort, seed)
     inputs = removal()
     ranking = inputs.ranking if inputs else []
-    contour = start(contour_of, predictor, rows.X[kept], rows.y[kept], base, ranking)
+    contour = start(contour_of, predictor, rows.X[kept], base, ranking)
     study = Study(
         dataset=dataset,
         split=split,
@@ -169,13 +169,13 @@ def accuracy_of_sound_rows(
 
 
 def rank_inputs(predictor: Predictor, rows: Rows, effort: Effort, seed: int) -> Sensitivity | None:
-    inputs = predictor.separable_inputs()
+    inputs = predictor.free_inputs()
     if len(inputs) > MOST_RANKED_INPUTS:
         return None
     folds = folds_to_reach(effort.checking_rows, rows.folds(seed))[: MOST_REFITS // len(inputs)]
     folds = thinned(folds, min(effort.removal_rows, effort.choosing_rows), seed)
     return sensitivity_to_inputs(
-        predictor.model, rows, inputs, folds, effort.sobol_samples, seed, MOST_UNTESTED
+        predictor.model, rows, inputs, folds, effort.sobol_samples, seed, predictor.derived
     )
 
 
