@@ -1,13 +1,16 @@
 """Choose a command, run it, and turn a fault in the input into one clear message."""
 
 import argparse
+import errno
 import io
+import signal
 import sys
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from importlib import import_module
 
 from scratch import __version__
-from scratch.cli.progress import send
+from scratch.cli.progress import send, show_progress
 from scratch.numerics.checks import InputError
 
 COMMANDS = {
@@ -40,19 +43,41 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A Windows code page cannot encode every unit sign or column name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    usual = signal.signal(signal.SIGTERM, terminate)
     try:
         arguments = build_parser(words[0] if words else None).parse_args(words or ["--help"])
         arguments.words = words
         arguments.run(arguments)
         sys.stdout.flush()
-    except BrokenPipeError:  # The reader has seen enough. Files are written before any summary.
-        send(sys.stdout)
-        send(sys.stderr)
-        return 141
-    except (InputError, OSError) as error:
-        print(f"scratch: {error}", file=sys.stderr)
-        return 1
+        return 0
+    except InputError as error:
+        status, cause = 1, str(error)
+    except OSError as error:
+        # A reader has seen enough, which Windows calls EINVAL. The files were written first.
+        if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:
+            status, cause = 141, ""
+        else:
+            place = error.filename or "Cannot write the output"
+            status, cause = 1, f"{place}: {error.strerror or error}."
+    except BrokenExecutor:
+        status, cause = 1, "A worker process was killed, perhaps for lack of memory."
     except KeyboardInterrupt:
-        print("\nscratch: interrupted.", file=sys.stderr)
-        return 130
-    return 0
+        status, cause = 130, "Interrupted."
+    except Terminated:
+        status, cause = 143, "Stopped by SIGTERM."
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+    send(sys.stdout)
+    if sys.stderr.isatty():
+        show_progress("", 1, 1)  # Wipe the line of progress.
+    send(sys.stderr, cause and f"scratch: {cause}\n")
+    return status
+
+
+class Terminated(BaseException):
+    """Like KeyboardInterrupt, but for SIGTERM, which would otherwise skip all cleaning up."""
+
+
+def terminate(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A second one must not cut the cleaning short.
+    raise Terminated

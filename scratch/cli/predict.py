@@ -59,7 +59,9 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # On Windows, "> file" takes a code page.
-        print(content.decode("utf-8-sig").replace("\r\n", "\n"), end="", flush=True)
+        # Unbuffered, a write that fills the disk is cut short in silence, and only the next one
+        # fails. So let `print` write the last newline on its own.
+        print(content.decode("utf-8-sig").replace("\r\n", "\n").removesuffix("\n"), flush=True)
     said = predictions_summary(predictor, table, results)
     if is_table or len(table.lines) == 1:
         said += scores_summary(predictor, results)

@@ -50,17 +50,30 @@ def all_cores() -> Iterator[None]:
     Each worker imports the main script, so there the block belongs under
     `if __name__ == "__main__":`. A notebook needs no such guard.
     """
-    count = min(os.cpu_count() or 1, MOST_WORKERS)
+    count = min(usable_cores(), MOST_WORKERS)
+    if count == 1:
+        yield
+        return
     added = ask_for_one_thread()  # The workers fill the cores already.
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), end_with_the_parent)
-    token = workers.set(pool if count > 1 else None)
+    token = workers.set(pool)
     try:
         yield
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()  # No one will read the results, so do not wait for them.
+        raise
     finally:
         workers.reset(token)
         pool.shutdown(cancel_futures=True)
         for name in added:
             del os.environ[name]
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may use: on a cluster, only a few of the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def end_with_the_parent() -> None:

@@ -4,11 +4,13 @@ import csv
 import json
 import math
 import os
+import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from hashlib import sha256
 from io import StringIO
@@ -20,6 +22,8 @@ import numpy as np
 
 from scratch.data.files import staging_folder
 from scratch.numerics.checks import InputError
+
+PATIENCE = 10.0  # Seconds to wait for another run. Writing takes a fraction of one.
 
 
 class OutputFolder:
@@ -37,15 +41,26 @@ class OutputFolder:
             nearest = next(place for place in [self.path, *self.path.parents] if place.exists())
             if not nearest.is_dir():
                 raise InputError(f"{nearest} is a file. Give --out a folder.")
-            with staging_folder(nearest):
-                pass
+            with sole_writer(nearest) if nearest == self.path else staging_folder(nearest):
+                names = ["report.html", "results.json", *self._recorded()]
+                self._refuse_foreign(names, self._own_files())
         except OSError as error:
-            problem = f"Cannot write to {self.path}: {error.strerror}."
-            raise InputError(f"{problem} Give --out another folder.") from None
-        self._refuse_foreign(["report.html", "results.json"], self._own_files())
+            raise self._cannot_write(error) from None
 
     def write(self, files: Mapping[str, bytes]) -> Path:
         """Put all of a run's `files` in the previous run's place, or none. Return its page."""
+        made = [place for place in [self.path, *self.path.parents] if not place.exists()]
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            with sole_writer(self.path) as staging:
+                self._replace(files, staging)
+        except OSError as error:
+            raise self._cannot_write(error) from None
+        finally:
+            remove_if_empty(made)
+        return self.path / "report.html"
+
+    def _replace(self, files: Mapping[str, bytes], staging: Path) -> None:
         old = self._own_files()
         self._refuse_foreign(files, old)
         new = {name: sha256(content).hexdigest() for name, content in files.items()}
@@ -53,35 +68,32 @@ class OutputFolder:
         is_rerun = "results.json" in old and old["results.json"] == new.get("results.json")
         is_rerun &= old.keys() == new.keys()
         places = (self.path / "earlier" / str(number) for number in count(1))
-        aside = next(place for place in places if not place.exists())
+        aside = staging / "same" if is_rerun else next(p for p in places if not p.exists())
 
-        self.path.mkdir(parents=True, exist_ok=True)
-        with staging_folder(self.path) as staging:
-            # The record leaves last and arrives first, so even a power cut leaves no unknown file.
-            leaving = [*old, self._record] if old else []
-            moves = [Move(self.path / name, self.path / name, aside / name) for name in leaving]
-            for name, content in {self._record: record.encode("utf-8"), **files}.items():
-                (draft := staging / str(len(moves))).write_bytes(content)
-                moves.append(Move(self.path / name, draft, self.path / name))
-            try:
-                move_all_or_none(moves)
-                if is_rerun:
-                    shutil.rmtree(aside, ignore_errors=True)
-            finally:
-                for folder in [*aside.glob("*/"), aside, aside.parent]:
-                    with suppress(OSError):
-                        folder.rmdir()  # Only an empty one goes.
+        # The record leaves last and arrives first, so even a power cut leaves no unknown file.
+        leaving = [*old, self._record] if old else []
+        moves = [Move(self.path / name, self.path / name, aside / name) for name in leaving]
+        for name, content in {self._record: record.encode("utf-8"), **files}.items():
+            (draft := staging / str(len(moves))).write_bytes(content)
+            moves.append(Move(self.path / name, draft, self.path / name))
+        move_all_or_none(moves)
         if old and not is_rerun:
             print(f"The earlier results were moved to {aside}.", file=sys.stderr)
-        return self.path / "report.html"
+
+    def _cannot_write(self, error: OSError) -> InputError:
+        problem = f"Cannot write to {self.path}: {error.strerror}."
+        return InputError(f"{problem} Nothing was changed. Give --out another folder.")
+
+    def _recorded(self) -> dict[str, str]:
+        """Return the checksum of each file that the previous run wrote."""
+        record = self.path / self._record
+        text = record.read_text(encoding="utf-8", errors="replace") if record.is_file() else ""
+        return {name: checksum for checksum, name in re.findall(r"(\S+) (.+)", text)}
 
     def _own_files(self) -> dict[str, str]:
         """Return the checksum of each file that we wrote, is unchanged, and is not an input now."""
-        record = self.path / self._record
-        text = record.read_text(encoding="utf-8", errors="replace") if record.is_file() else ""
         own = {}
-        for line in text.splitlines():
-            checksum, _, name = line.partition(" ")
+        for name, checksum in self._recorded().items():
             file = (self.path / name).resolve()
             may_be_ours = file.is_relative_to(self.path.resolve()) and file not in self._inputs
             if may_be_ours and file.is_file() and checksum_of(file) == checksum:
@@ -95,6 +107,29 @@ class OutputFolder:
                     f"{self.path / name} is an input, was not written by this command, or has "
                     "been edited. Nothing was written. Move it, or choose another --out folder."
                 )
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[Path]:
+    """Yield a folder for unfinished files. It is also a lock: only one run can create it."""
+    staging, deadline = folder / ".unfinished", time.monotonic() + PATIENCE
+    while True:
+        with suppress(FileExistsError):
+            staging.mkdir()
+            break
+        if time.monotonic() > deadline:
+            raise InputError(f"Another run is writing to {folder}. If none is, delete {staging}.")
+        time.sleep(0.05)
+    try:
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def remove_if_empty(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def checksum_of(file: Path) -> str:
@@ -115,6 +150,7 @@ class Move(NamedTuple):
 def move_all_or_none(moves: list[Move]) -> None:
     """Move each file to its new place. If one will not go, or at Ctrl-C, move the others back."""
     begun: list[Move] = []
+    made = {place for move in moves for place in move.target.parents if not place.exists()}
     try:
         for move in moves:
             begun.append(move)
@@ -124,6 +160,7 @@ def move_all_or_none(moves: list[Move]) -> None:
         for move in reversed(begun):
             if not move.source.exists():
                 move.target.replace(move.source)
+        remove_if_empty(sorted(made, reverse=True))
         if isinstance(error, OSError):
             raise cannot_replace(begun[-1].result, error) from None
         raise

@@ -179,6 +179,25 @@ def test_mistakes_get_a_message(model, capsys, words, message):
     assert message in printed.err and not printed.out
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_does_not_fit_the_disk_is_an_error(model, tmp_path, monkeypatch, unbuffered):
+    pytest.importorskip("resource", reason="a limit on file size stands in for a full disk")
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
+    program = (
+        "import resource, sys; from scratch.cli.main import main\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300)); sys.exit(main(sys.argv[1:]))"
+    )
+    command = [sys.executable, "-B", "-c", program, "predict", model, *PAIRS[:2], "cycles=0:9"]
+    with (tmp_path / "out.csv").open("wb") as file:
+        done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr) == (
+        1,
+        "scratch: Cannot write the output: File too large.\n",
+    )
+
+
+@pytest.mark.slow
 def test_it_loads_neither_plots_nor_the_solver(model):
     program = (
         "import sys; from scratch.cli.main import main; assert main(sys.argv[1:]) == 0\n"

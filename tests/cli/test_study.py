@@ -10,6 +10,7 @@ from scratch.cli.main import main
 from scratch.data import load_dataset, load_model, make_dataset
 from scratch.data.tables.table import as_table
 from scratch.numerics.digits import plus_minus, r2_text, rounded
+from scratch.reports.output import OutputFolder
 from scratch.reports.study import study_summary, write_study_report
 from scratch.studies.strength import QUICK, run_study
 
@@ -19,6 +20,7 @@ TARGET, NUMBER, CATEGORY = "<b>q", "$x_$", "=1+1"
 @pytest.fixture(autouse=True)
 def quick(monkeypatch, tmp_path):
     monkeypatch.setattr("scratch.studies.strength.study.effort_for", lambda *shape: QUICK)
+    monkeypatch.setattr("scratch.numerics.jobs.usable_cores", lambda: 1)
     monkeypatch.chdir(tmp_path)
 
 
@@ -67,6 +69,7 @@ def test_a_study_writes_its_report_figures_predictions_and_model(table, tmp_path
     assert new.low[0] < 90 < new.high[0] < 100
 
 
+@pytest.mark.slow
 def test_the_papers_split_reports_its_whole_procedure(table, tmp_path):
     study = run_study(load_dataset(table, TARGET), split="paper", model="Linear")
     page = write_study_report(study, tmp_path / "out").read_text(encoding="utf-8")
@@ -74,6 +77,7 @@ def test_the_papers_split_reports_its_whole_procedure(table, tmp_path):
     assert list(study.stability.wins) == ["SVR", "Forest", "ANN", "PCA-ANN", "Linear"]
 
 
+@pytest.mark.slow
 def test_the_table_is_read_as_the_options_say_and_the_model_named(table, tmp_path, capsys):
     with table.open("a", encoding="utf-8") as file:
         file.write("\n,silt,30\n2,,70\n3,clay,-999")
@@ -100,6 +104,15 @@ def test_a_foreign_file_is_refused_before_the_long_work(table, tmp_path, capsys)
     assert (tmp_path / "report.html").read_text(encoding="utf-8") == "mine"
 
 
+def test_a_csv_that_was_saved_again_is_refused_before_the_long_work(table, tmp_path, capsys):
+    OutputFolder(tmp_path / "results/study", "study").write({"held-out.csv": b"line,fold"})
+    (tmp_path / "results/study/held-out.csv").write_bytes(b"line;fold")
+    assert main(["study", "lab.csv", "--target", TARGET]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "held-out.csv" in line and "edited" in line
+
+
+@pytest.mark.slow
 def test_ctrl_c_leaves_no_file(table, tmp_path, monkeypatch):
     def interrupt(stage, done, total):
         if stage.startswith("Drawing"):
@@ -110,6 +123,7 @@ def test_ctrl_c_leaves_no_file(table, tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == [table]
 
 
+@pytest.mark.slow
 def test_the_summary_says_plainly_what_the_score_is_worth():
     x, y = np.random.default_rng(0).normal(size=(2, 30))
     dataset = make_dataset(as_table({"x": x, "y": y, "site": list("abcde") * 6}), "y")
@@ -136,6 +150,7 @@ def test_numbers_are_rounded_without_claiming_perfection():
     assert [r2_text(x) for x in (0.91765, 0.99987, -1e-9)] == ["0.918", "0.99987", "0.000"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("decades", [1.5, 4])
 def test_a_target_that_spans_decades_gets_its_error_as_a_factor(decades):
     x = np.linspace(0, 1, 30)

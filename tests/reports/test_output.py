@@ -1,4 +1,7 @@
+import errno
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,13 +23,11 @@ NEW = dict.fromkeys([*OLD, "b.csv"], b"new")
 
 
 def test_a_new_run_moves_the_old_aside_and_leaves_other_files(tmp_path, capsys):
-    OutputFolder(tmp_path, "study").write(
-        {"report.html": b"1", "figures/a.png": b"1", "b.csv": b"1"}
-    )
-    (tmp_path / "b.csv").write_bytes(b"edited")
+    OutputFolder(tmp_path, "study").write({"report.html": b"1", "figures/a.png": b"1"})
+    (tmp_path / "b.csv").write_bytes(b"mine")
     OutputFolder(tmp_path, "study").write({"report.html": b"2"})
     moved = {"earlier/1/report.html": b"1", "earlier/1/figures/a.png": b"1"}
-    assert contents(tmp_path) == {"report.html": b"2", "b.csv": b"edited", **moved}
+    assert contents(tmp_path) == {"report.html": b"2", "b.csv": b"mine", **moved}
     assert f"moved to {tmp_path / 'earlier' / '1'}." in capsys.readouterr().err
     OutputFolder(tmp_path, "study").write({"report.html": b"3"})
     assert contents(tmp_path).items() > {**moved, "earlier/2/report.html": b"2"}.items()
@@ -104,8 +105,9 @@ def test_a_users_file_is_never_replaced(tmp_path, reason):
             {"series.csv": b"mine" if reason == "input" else b"ours"}
         )
     file.write_bytes(b"mine")
-    folder = OutputFolder(tmp_path, "study", inputs=[file] if reason == "input" else [])
     with pytest.raises(InputError, match=r"series\.csv"):
+        folder = OutputFolder(tmp_path, "study", inputs=[file] if reason == "input" else [])
+        assert reason == "foreign", "a file of the previous run is refused before the work"
         folder.write({"report.html": b"new", "series.csv": b"new"})
     assert contents(tmp_path) == {"series.csv": b"mine"}
 
@@ -137,6 +139,39 @@ def test_an_interrupted_write_leaves_the_old_run_whole(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         OutputFolder(tmp_path, "study").write({"a": b"first", "b": b"second"})
     assert contents(tmp_path) == {"a": b"old", "b": b"old"}
+
+
+def test_runs_that_finish_at_once_each_keep_their_results_whole(tmp_path, monkeypatch):
+    replace = Path.replace
+    monkeypatch.setattr(Path, "replace", lambda *paths: time.sleep(0.001) or replace(*paths))
+    OutputFolder(tmp_path, "study").write(OLD)
+    runs = [dict.fromkeys(OLD, b"%d" % number) for number in range(3)]
+    folders = [OutputFolder(tmp_path, "study") for _ in runs]
+    with ThreadPoolExecutor(len(runs)) as pool:
+        list(pool.map(OutputFolder.write, folders, runs))
+    places = [tmp_path, *(tmp_path / "earlier").iterdir()]
+    kept = [{name: (place / name).read_bytes() for name in OLD} for place in places]
+    assert sorted(kept, key=str) == sorted([OLD, *runs], key=str)
+
+
+def test_a_lock_that_a_power_cut_left_is_named_before_the_work(tmp_path, monkeypatch):
+    monkeypatch.setattr("scratch.reports.output.PATIENCE", 0)
+    (tmp_path / ".unfinished").mkdir()
+    with pytest.raises(InputError, match=r"If none is, delete .*\.unfinished"):
+        OutputFolder(tmp_path, "study")
+
+
+@pytest.mark.parametrize("name", ["old", "new/folder"])
+def test_a_full_disk_is_named_and_leaves_the_folder_as_it_was(tmp_path, monkeypatch, name):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    OutputFolder(tmp_path / "old", "study").write(OLD)
+    before = sorted(tmp_path.rglob("*"))
+    monkeypatch.setattr(Path, "write_bytes", full)
+    with pytest.raises(InputError, match="No space left on device"):
+        OutputFolder(tmp_path / name, "study").write(NEW)
+    assert sorted(tmp_path.rglob("*")) == before and contents(tmp_path / "old") == OLD
 
 
 def test_json_is_strict():
