@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from numbers import Integral, Real
 from typing import TypeVar
+from unicodedata import east_asian_width
 
 from scratch.numerics.jobs import finish, start
 from scratch.plots import canvas
@@ -17,12 +18,13 @@ Results = TypeVar("Results")
 
 STYLESHEET = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
-       max-width: 66rem; margin: 1rem auto; padding: 0 1rem; overflow-wrap: break-word }
+       max-width: 74rem; margin: 1rem auto; padding: 0 1rem; overflow-wrap: break-word }
+p, ul, figcaption, figure:has(img) { max-width: 66rem }
 h1 { font-size: 1.6em; line-height: 1.2; margin: 0 0 .6rem }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc }
 h2, h3 { break-after: avoid }
 tr, nav, figure { break-inside: avoid }
-.answer { font-size: 1.15em; font-weight: 600; margin: .6rem 0 }
+.answer { font-size: 1.15em; font-weight: 600; margin: .6rem 0; max-width: none }
 nav { columns: 20em; margin: 1.5rem 0 } nav a { display: block } nav .h3 { margin-left: 1em }
 figure { margin: 1rem 0; font-size: .9em; container-type: inline-size }
 figcaption { color: #444; margin: .4rem 0 }
@@ -31,6 +33,7 @@ table { border-collapse: collapse }
 tr { border-bottom: 1px solid #ddd }
 th, td { padding: .2em 1ch; text-align: left; vertical-align: top; line-height: 1.3 }
 pre { background: #f4f4f4; padding: .7rem; white-space: pre-wrap }
+td.short { white-space: nowrap }
 .number { text-align: right; font-variant-numeric: tabular-nums }
 @page { margin: 15mm }
 @media print { body { font-size: 9.5pt; margin: 0; padding: 0 } img { zoom: .8 } }
@@ -44,9 +47,9 @@ STACKED = """<style>@container (width < WIDTHch) { .needs-WIDTH {
 & td:first-child { width: 100%; font-weight: 600 }
 & td::before { content: attr(data-label) " "; color: #666; font-weight: 400 }
 } }</style>"""
-PROSE_WIDTH = 14  # characters: sentences in a narrower column are hard to read
+PROSE_WIDTH = 17  # characters: a column of text is folded to no less
 HEADINGS_FOR_CONTENTS = 4
-PIXELS_PER_INCH = 87  # of a figure on the screen, so that the widest just fits
+PIXELS_PER_INCH = 87  # of a figure on the screen, so that two panels fit across A4
 
 
 @dataclass(frozen=True)
@@ -77,11 +80,19 @@ def cell_html(value: object) -> str:
     return f'<a href="#{anchor(value.heading)}">{text}</a>' if isinstance(value, Link) else text
 
 
-def column_width(title: str, cells: Iterable[object]) -> int:
-    """The characters that a column needs, with its padding, if no word is to be broken."""
+def length(text: str) -> float:
+    """In widths of a digit, generously: capitals are wider, and Chinese is twice as wide."""
+    return sum(2 if east_asian_width(c) in "WF" else 1.4 if c.isupper() else 1 for c in text)
+
+
+def column_layout(title: str, cells: Sequence[object]) -> tuple[str, int]:
+    """A column's class, and the characters that it needs, with padding, to break no word."""
     texts = [format_cell(cell) for cell in cells]
-    words = " ".join([title, *texts]).split(" ")
-    return 2 + max([*map(len, words), *(min(len(text), PROSE_WIDTH) for text in texts)])
+    longest, words = max(map(length, texts), default=0), " ".join([title, *texts]).split(" ")
+    width = 2 + math.ceil(max(min(longest, PROSE_WIDTH), *map(length, words)))
+    if all(isinstance(cell, Real | None) for cell in cells):
+        return "number", width
+    return "short" if longest <= PROSE_WIDTH else "text", width
 
 
 @dataclass(eq=False)
@@ -140,20 +151,16 @@ class Report:
     ) -> None:
         """Add a table. Columns that hold only numbers are aligned to the right."""
         body = list(rows)
-        columns = [(title, [row[place] for row in body]) for place, title in enumerate(header)]
-        kinds = [
-            "number" if all(isinstance(cell, Real | None) for cell in cells) else "text"
-            for _, cells in columns
-        ]
+        layout = [column_layout(name, [row[i] for row in body]) for i, name in enumerate(header)]
 
         def line(tag: str, cells: Sequence[object]) -> str:
             tagged = (
                 f'<{tag} data-label="{escape(title)}" class="{kind}">{cell_html(cell)}</{tag}>'
-                for title, kind, cell in zip(header, kinds, cells, strict=True)
+                for title, (kind, _), cell in zip(header, layout, cells, strict=True)
             )
             return f"<tr>{''.join(tagged)}</tr>\n"
 
-        width = str(sum(column_width(*column) for column in columns))
+        width = str(sum(needed for _, needed in layout))
         self._body.append(
             f"<figure>{STACKED.replace('WIDTH', width)}<figcaption>{escape(caption)}</figcaption>"
             f'<table class="needs-{width}"><thead>{line("th", header)}</thead>'

@@ -1,13 +1,17 @@
 import json
+from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
+from html import escape
 
 import numpy as np
 import pytest
 
 from scratch.cli.main import main
 from scratch.data import load_dataset, load_model, load_table
+from scratch.studies.heave import reproduce_heave, runs
 from scratch.studies.strength import QUICK, reproduce_strength
-from tests.studies.quick_heave import quick_heave_results
+from tests.studies.quick_papers import quick_heave_results
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +22,33 @@ def quick(monkeypatch):
     monkeypatch.setattr("scratch.cli.reproduce.reproduce_heave", lambda *_: quick_heave_results())
 
 
+def test_the_claims_open_the_summary_the_page_and_the_json(tmp_path, monkeypatch, capsys):
+    # To be quick: few runs of a coarse column, short training, and no sections of evidence.
+    column = runs.paper_column
+    monkeypatch.setattr(runs, "paper_column", lambda *a, **k: replace(column(*a, **k), n_cells=8))
+    monkeypatch.setattr("scratch.studies.heave.network.median_test_r2", lambda *_: 0.5)
+    monkeypatch.setattr("scratch.reports.page.Report.add", lambda *_: None)
+    heave = partial(reproduce_heave, n_runs=11, n_starts=1)
+    monkeypatch.setattr("scratch.cli.reproduce.reproduce_heave", heave)
+    monkeypatch.setattr("scratch.cli.reproduce.all_cores", nullcontext)
+
+    assert main(["reproduce", "--out", str(tmp_path)]) == 0
+
+    results = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))
+    page, printed = (tmp_path / "report.html").read_text(encoding="utf-8"), capsys.readouterr().out
+    assert list(results) == ["claims", "version", "seed", "strength", "heave"]
+    verdicts = [claim["verdict"] for claim in results["claims"]]
+    tally = f"Of 18 claims: {verdicts.count('confirmed')} confirmed"
+    assert printed.startswith(tally) and tally in page
+    rows = [line for line in printed.splitlines() if line.endswith(tuple(verdicts))]
+    assert [row[87:] for row in rows] == verdicts
+    for claim in results["claims"]:
+        assert escape(claim["ours"]) in page.partition("</table>")[0]
+        assert escape(claim["criterion"]) in page
+    printed.partition("Report:")[0].encode("cp1252")  # as Windows does, for a file or a pipe
+
+
+@pytest.mark.slow
 def test_one_report_sets_both_papers_beside_what_was_computed(tmp_path, capsys):
     data, table = load_dataset("synthetic-freeze-thaw"), tmp_path / "mine.csv"
     header = ",".join([*data.input_names, "strength"])
@@ -30,10 +61,9 @@ def test_one_report_sets_both_papers_beside_what_was_computed(tmp_path, capsys):
     page, printed = (out / "report.html").read_text(encoding="utf-8"), capsys.readouterr().out
     np.testing.assert_allclose(results["strength"]["dataset"]["y"], 2 * data.y, rtol=1e-5)
     assert len(results["heave"]["sweep"]["heave_ratio"]) == 64
-    for figure in [f"{results['heave']['surrogate']['test_r2']:.6f}", "0.8929", "65.41%"]:
-        assert figure in page
-        assert figure in printed
-    assert "Why they differ" in page
+    assert f"{results['heave']['surrogate']['test_r2']:.6f}" in printed
+    assert "k₀ has 65.41 % of that sum" in page
+    assert "synthetic" not in printed and "not testable" not in printed
     k0, lambda_s = results["heave"]["sweep"]["X"][3]
     values = {"solid_conductivity_W_per_m_K": lambda_s, "hydraulic_conductivity_m_per_s": k0}
     saved = load_model(out / "heave-model.npz").predict(values)

@@ -1,4 +1,6 @@
 import pickle
+import re
+from base64 import b64decode
 from io import BytesIO
 from xml.etree import ElementTree
 
@@ -65,6 +67,31 @@ def test_figures_for_print_are_vectors_and_300_dpi():
     assert imread(BytesIO(files["figures/plot.png"])).shape[:2] == (4.2 * 300, 6.4 * 300)
     assert ElementTree.fromstring(files["figures/plot.svg"]).tag.endswith("svg")
     assert len(files["figures/plot.svg"]) < 300_000
+
+
+def test_each_panel_is_its_own_part_of_the_figure_and_is_described():
+    report = Report("title")
+    with report.figure("plot", "A caption.", 4) as panels:
+        panels[1].plot([0, 1], label="silt")
+        panels[1].set(title="Winter", xlabel="Time (h)", ylabel="Heave\n(mm)")
+    files = report.files()
+    images = re.findall(r'base64,(.*?)" .*?alt="(.*?)"', files["report.html"].decode())
+    a, b, c, d = (imread(BytesIO(b64decode(image))) for image, _ in images)
+    whole = np.vstack([np.hstack([a, b]), np.hstack([c, d])])
+    np.testing.assert_array_equal(whole, imread(BytesIO(files["figures/plot.png"])))
+    described = "Winter. A plot of Heave (mm) against Time (h). It shows: silt"
+    assert [alt for _, alt in images[:2]] == ["A caption.", described]
+
+
+def test_only_a_long_report_has_contents_and_they_follow_the_answer():
+    report = Report("title")
+    report.answer("66 mm")
+    for heading, level in [("a", 2), ("b", 2), ("detail", 3), ("c", 2)]:
+        report.heading(heading, level)
+    assert b"<nav>" not in report.files()["report.html"]
+    report.heading("The end")
+    contents = re.search("66 mm</p><nav>(.*)</nav>", report.files()["report.html"].decode())
+    assert re.findall('href="(.*?)"', contents[1]) == ["#a", "#b", "#c", "#The-end"]
 
 
 def test_a_long_label_is_not_cut_off():

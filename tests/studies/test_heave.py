@@ -11,8 +11,8 @@ from scratch.soil import simulate
 from scratch.studies.heave.importance import interpolate, spline_terms
 from scratch.studies.heave.network import fit_network, split_runs
 from scratch.studies.heave.paper import reproduce_heave, study_surrogate
-from scratch.studies.heave.runs import DURATION, RANGES, paper_column, sweep
-from tests.studies.quick_heave import quick_heave_results
+from scratch.studies.heave.runs import DURATION, RANGES, final_heave_ratios, paper_column, sweep
+from tests.studies.quick_papers import quick_heave_results
 
 
 @pytest.fixture(scope="module")
@@ -20,11 +20,13 @@ def results():
     return quick_heave_results()
 
 
+@pytest.mark.slow
 def test_beta_is_calibrated_to_eight_per_cent_within_the_papers_range(results):
     assert -40 < results.base_case.calibrated_beta < -8
     assert results.base_case.readings["base case"] == pytest.approx(8, rel=0.01)
 
 
+@pytest.mark.slow
 def test_elastic_heave_and_the_front_slow_down(results):
     run = results.base_case.elastic
     assert run.hours[60] == 60
@@ -32,6 +34,7 @@ def test_elastic_heave_and_the_front_slow_down(results):
         assert 0 < series[-1] - series[60] < 0.1 * series[60]
 
 
+@pytest.mark.slow
 def test_open_lenses_cap_the_pore_pressure_at_the_load(results):
     elastic, with_lenses = results.base_case.elastic, results.base_case.with_lenses
     load = 101.3e3 + 2000  # the surcharge, and the column's weight
@@ -40,6 +43,7 @@ def test_open_lenses_cap_the_pore_pressure_at_the_load(results):
     assert (np.diff(elastic.temperature) > 0).all()
 
 
+@pytest.mark.slow
 def test_water_at_the_cold_end_is_shut_out_and_the_surcharge_is_not_felt(results):
     readings = results.base_case.readings
     assert readings["water at the cold end"] == pytest.approx(readings["no water"], rel=0.05)
@@ -48,12 +52,21 @@ def test_water_at_the_cold_end_is_shut_out_and_the_surcharge_is_not_felt(results
     assert readings["lenses open, no surcharge"] > 1.2 * readings["lenses open"]
 
 
+@pytest.mark.slow
+def test_no_beta_in_the_papers_range_lets_water_in_at_the_cold_end():
+    ends = {"top_temperature": 5, "bottom_temperature": -5}
+    ratios = final_heave_ratios([replace(paper_column(beta), **ends) for beta in (-8, -40)])
+    assert ratios == pytest.approx([2.6, 2.1], abs=0.1)
+
+
+@pytest.mark.slow
 def test_each_row_of_the_sweep_is_a_solver_run(results):
     column = paper_column(results.base_case.calibrated_beta, *results.sweep.X[50])
     alone = simulate(column, DURATION).heave_ratio[-1]
     assert results.sweep.heave_ratio[50] == pytest.approx(alone, rel=0.01)
 
 
+@pytest.mark.slow
 def test_heave_rises_with_k0_and_falls_with_solid_conductivity(results):
     X, y = results.sweep.X, results.sweep.heave_ratio
     wetter_and_slower = (X[:, None, 0] > 1.02 * X[:, 0]) & (X[:, None, 1] < X[:, 1] / 1.02)
@@ -69,6 +82,7 @@ def test_251_runs_are_split_as_in_the_paper():
     assert (len(split.train), len(split.test), len({*split.train, *split.test})) == (197, 49, 246)
 
 
+@pytest.mark.slow
 def test_the_network_reaches_a_test_r2_of_0_999(results):
     surrogate = results.surrogate
     test = surrogate.split.test
@@ -79,6 +93,7 @@ def test_the_network_reaches_a_test_r2_of_0_999(results):
     assert r2 >= 0.999
 
 
+@pytest.mark.slow
 def test_the_reported_weights_act_on_inputs_scaled_to_plus_and_minus_one(results):
     X, y, surrogate = results.sweep.X, results.sweep.heave_ratio, results.surrogate
 
@@ -91,6 +106,7 @@ def test_the_reported_weights_act_on_inputs_scaled_to_plus_and_minus_one(results
     np.testing.assert_allclose(output[:, 0], scaled(surrogate.predicted, y), atol=1e-9)
 
 
+@pytest.mark.slow
 def test_every_trainer_and_loss_gains_from_more_than_one_hidden_unit(results):
     curves = results.surrogate.test_r2_by_trainer | results.surrogate.test_r2_by_loss
     assert len({tuple(curve) for curve in curves.values()}) == 6
@@ -99,12 +115,14 @@ def test_every_trainer_and_loss_gains_from_more_than_one_hidden_unit(results):
         assert curve[0] < 0.99 < curve[4]
 
 
+@pytest.mark.slow
 def test_our_network_has_the_solvers_sobol_indices(results):
     ours, solver = results.surrogate.importance.sobol, results.solver.sobol
     np.testing.assert_allclose(ours.total_order, solver.total_order, atol=0.005)
     assert solver.first_order[0] > solver.total_order[1]
 
 
+@pytest.mark.slow
 def test_the_published_network_agrees_with_table_2_on_every_reading_but_the_printed(results):
     printed, *others = results.published.values()
     assert printed.r[0] < 0 < printed.r[1]
@@ -126,6 +144,7 @@ def test_test_runs_play_no_part_in_the_fit_and_a_seed_fixes_it(monkeypatch):
     assert first == second
 
 
+@pytest.mark.slow
 def test_a_seed_fixes_the_sweep():
     first, again = (np.column_stack(sweep(-22, 2, random_state=4)) for _ in range(2))
     np.testing.assert_array_equal(first, again)

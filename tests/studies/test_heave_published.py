@@ -23,8 +23,9 @@ def test_the_network_is_table_5_evaluated_node_by_node():
         return 2 / (1 + math.exp(-2 * z)) - 1
 
     output = tansig(-0.4895 + sum(v * tansig(b + 0.3 * w1 - 0.7 * w2) for b, w1, w2, v in NODES))
-    assert paper.published_network([[0.3, -0.7]], swapped=False) == pytest.approx([output])
-    assert paper.published_network([[-0.7, 0.3]], swapped=True) == pytest.approx([output])
+    assert paper.published_network([[0.3, -0.7]]) == pytest.approx([output])
+    exchanged = paper.READINGS["Rows exchanged"]
+    assert paper.published_network([[-0.7, 0.3]], weights=exchanged) == pytest.approx([output])
 
 
 def test_read_as_five_by_two_the_printed_numbers_pair_off_in_reading_order():
@@ -37,7 +38,7 @@ def test_read_as_five_by_two_the_printed_numbers_pair_off_in_reading_order():
 @pytest.mark.parametrize("X", [[[2.5e-10, 1.2]], [[0, 0, 0]], [0.1, 0.2]])
 def test_unscaled_or_misshapen_input_is_refused(X):
     with pytest.raises(InputError, match="scaled to the range"):
-        paper.published_network(X, swapped=True)
+        paper.published_network(X)
 
 
 def test_table_3_follows_from_table_2():

@@ -10,16 +10,17 @@ from scratch.data.freeze_thaw import freeze_thaw_table
 from scratch.data.tables.table import as_table
 from scratch.numerics.checks import InputError
 from scratch.numerics.threads import ONE_THREAD
-from scratch.studies.strength import QUICK, paper_recipes, reproduce_strength
+from scratch.studies.strength import paper_recipes
 from scratch.studies.strength.deterioration import deterioration
 from scratch.studies.strength.paper import as_paper_dataset
+from tests.studies.quick_papers import quick_strength_results
 
 SYMBOLS = ["w (%)", "k (%)", "CP (kPa)", "TN (°C)", "NFT", "TT (h)", "S (kPa)"]
 
 
 @pytest.fixture(scope="module")
 def results():
-    return reproduce_strength(effort=QUICK)
+    return quick_strength_results()
 
 
 AS_A_COMMAND = """
@@ -35,6 +36,7 @@ with all_cores():
 """
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_a_command_the_same_bytes_on_any_number_of_cores():
     # NumPy counts its threads once, as it loads, so each run needs a process of its own.
     unset = {name: value for name, value in os.environ.items() if name not in ONE_THREAD}

@@ -1,37 +1,36 @@
-"""The heave paper's half of `scratch reproduce`, and its sections on the simulations."""
+"""The heave paper's half of `scratch reproduce`: the evidence for its claims."""
 
-from scratch.plots.heave_paper import HEAVE, LAMBDA_S, plot_lines, plot_runs
-from scratch.reports.page import Report
-from scratch.reports.reproduce.comparison import SIDE_BY_SIDE, numbers_text
-from scratch.reports.reproduce.heave_network import (
-    add_garson,
-    add_importance,
-    add_network,
-    add_training,
-)
-from scratch.studies.heave import HeavePaper, runs
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+
+from scratch.explain.weights import garson_contributions
+from scratch.plots import heave_paper as plots
+from scratch.plots.heave_paper import HEAVE, LAMBDA_S, plot_lines
+from scratch.plots.scores import plot_parity
+from scratch.reports.page import Link, Report
 from scratch.studies.heave import published as paper
+from scratch.studies.heave import runs
+from scratch.studies.heave.importance import Importance
+from scratch.studies.heave.network import HIDDEN_UNITS
+from scratch.studies.heave.paper import CURVE_STARTS, HeavePaper
 
 ELASTIC, LENSES = "Elastic (Eq. 20)", "Lenses open"
+BASE_CASE = Link("Heave: base case", "The base case (Figures 4 and 5)")
+SWEEP = Link("Heave: sweep", "The sweep (Figure 6, Tables 2 and 3)")
+TRAINING = Link("Heave: training", "Trainers, sizes and losses (Figures 8 and 9)")
+NETWORK = Link("Heave: network", "The 2-5-1 network (Figures 10 and 11)")
+GARSON = Link("Heave: Garson", "Garson's analysis (Table 6)")
+READINGS = Link("Heave: weights", "Table 4 can be read in several ways")
 
 
-def heave_paper_summary(results: HeavePaper) -> list[str]:
-    """Return the headline figures, for the console."""
-    r = results.sweep.correlations.r[2, :2]
-    return [
-        f"Heave paper: {len(results.sweep.X)} solver runs, with an assumed soil and beta "
-        f"calibrated to {results.base_case.calibrated_beta:.1f}",
-        f"  correlation of heave with k0 and solid conductivity: {numbers_text(r, '+.3f')} "
-        f"(paper: {numbers_text(paper.HEAVE_CORRELATIONS, '+.3f')})",
-        f"  test R2 of the 2-5-1 network: {results.surrogate.test_r2:.6f} "
-        f"(paper: {paper.TEST_R2}, on its own runs)",
-        f"  Garson's shares of the published network: "
-        f"{numbers_text(results.published['As printed'].garson, '.2%')} "
-        f"(paper: {numbers_text(paper.GARSON_SHARES, '.2%')})",
-    ]
+def numbers_text(values: Iterable[float] | None, style: str) -> str:
+    """Format numbers as "a, b"; a measure that does not apply is a dash."""
+    return "–" if values is None else ", ".join(format(value, style) for value in values)
 
 
-def heave_paper_report(results: HeavePaper) -> Report:
+def heave_report(results: HeavePaper) -> Report:
     """Return the heave paper's half of the report."""
     report = Report(level=3, prefix="heave-")
     report.heading("The heave paper (Yoon, Le and Go 2021)", 2)
@@ -51,52 +50,16 @@ def heave_paper_report(results: HeavePaper) -> Report:
 
 def add_base_case(report: Report, results: HeavePaper) -> None:
     base = results.base_case
-    elastic, ratios = base.elastic, {name: f"{x:.2f}\xa0%" for name, x in base.readings.items()}
-    report.heading("The base case (Figures 4 and 5)")
-    rows = [
-        (
-            "ζ at 60 h",
-            f"about {paper.HEAVE_RATIO:g} %",
-            ratios["base case"],
-            f"An input, not a validation: we calibrated beta to it, and got "
-            f"{base.calibrated_beta:.1f} (the paper allows −8 to −40).",
-        ),
-        (
-            "ζ at 120 h",
-            "“no further severe” heave",
-            f"{elastic.heave_ratio[-1]:.2f}\xa0%",
-            "They broadly agree: heave slows greatly, though it has not stopped at 60 h.",
-        ),
-        (
-            "ζ with water at the −5 °C end",
-            "its stated set-up",
-            ratios["water at the cold end"],
-            "In our solver that end freezes shut: with no water at all we get "
-            f"{ratios['no water']}. So we cool the top and feed the base, as the paper's "
-            "introduction describes.",
-        ),
-        (
-            "ζ with no surcharge",
-            "not given",
-            ratios["no surcharge"],
-            "The paper's load is atmospheric pressure; reading it as a surcharge is our choice. "
-            "Eq. 20 is elastic even in tension, so there the choice has no effect.",
-        ),
-        (
-            "ζ with lenses, and no surcharge",
-            "not given",
-            ratios["lenses open, no surcharge"],
-            "With lenses our choice of load does matter: compare the next row.",
-        ),
-        (
-            "ζ with lenses that open",
-            "not given",
-            ratios["lenses open"],
-            "The paper does not say how its lens criterion acts. Eq. 20 alone, which we use "
-            f"below, leaves {100 * elastic.share_in_tension:.0f} % of the soil in tension.",
-        ),
-    ]
-    report.table(SIDE_BY_SIDE, rows)
+    report.heading(BASE_CASE.heading)
+    report.paragraph(
+        f"Our base case heaves by the paper's 8 % because we calibrated beta to it, and got "
+        f"{base.calibrated_beta:.1f}. The paper states that water enters at the −5 °C end. In our "
+        "solver that end freezes shut, so we feed the warm end, as its introduction describes. We "
+        "read its atmospheric load as a surcharge. It does not say how its lens criterion acts, so "
+        f"we use Eq. 20 alone, which leaves {100 * base.elastic.share_in_tension:.0f} % of the "
+        "soil in tension. The table shows what each choice does."
+    )
+    report.table(["Set-up", "ζ at 60 h (%)"], [[k, f"{x:.2f}"] for k, x in base.readings.items()])
 
 
 def add_base_case_figures(report: Report, results: HeavePaper) -> None:
@@ -134,47 +97,26 @@ def add_base_case_figures(report: Report, results: HeavePaper) -> None:
 
 def add_sweep(report: Report, results: HeavePaper) -> None:
     sweep = results.sweep
-    (r, p), fit = (sweep.correlations.r, sweep.correlations.p_values), sweep.regression
-    report.heading("The sweep and its statistics (Figure 6, Tables 2 and 3)")
-    caption = f"Figure 6. In {len(sweep.X)} solver runs, heave rises with k₀ and falls with λs."
+    r, fit = sweep.correlations.r, sweep.regression
+    report.heading(SWEEP.heading)
+    caption = f"Figure 6. Our {len(sweep.X)} runs, over ranges inferred from Table 3's errors."
     with report.figure("sweep", caption, 2) as panels:
         for across, axes in enumerate(panels):
-            plot_runs(axes, sweep.X, sweep.heave_ratio, across)
+            plots.plot_runs(axes, sweep.X, sweep.heave_ratio, across)
     rows = [
-        (
-            "Ranges of k₀ and λs",
-            "not given",
-            "{:g} to {:g} m/s; {:g} to {:g} W/m/K".format(*runs.RANGES[0], *runs.RANGES[1]),
-            "Our inference, from the standard errors in its Table 3.",
-        ),
-        (
-            "r of ζ with k₀, λs",
-            f"{numbers_text(paper.HEAVE_CORRELATIONS, '+.3f')}; both p < 0.001",
-            f"{numbers_text(r[2, :2], '+.3f')}; p = {numbers_text(p[2, :2], '.0e')}",
-            "Our ranges are inferred and our soil assumed, so compare the signs and the order.",
-        ),
-        (
-            "r of k₀ with λs",
-            f"{paper.INPUT_CORRELATION:+.3f}; p > 0.1",
-            f"{r[0, 1]:+.3f}; p = {p[0, 1]:.2f}",
-            "It depends only on the choice of runs. Ours are Sobol points.",
-        ),
-        ("VIF", f"{paper.VIF:.3f}", f"{fit.vif[0]:.3f}", "It follows from the row above."),
-        (
-            "R², adjusted R² of the plane",
-            numbers_text([paper.R2, paper.ADJUSTED_R2], ".3f"),
-            numbers_text([fit.r2, fit.adjusted_r2], ".3f"),
-            "Our plane misses only curvature. We cannot tell what else the paper's runs hold.",
-        ),
-        (
-            "Durbin–Watson",
-            "“auto-correlation exists”",
-            f"{fit.durbin_watson:.2f}",
-            "It depends on the order of the runs; ours are sorted by k₀. A solver has no noise, "
-            "so the residuals are curvature, and the p-values have no meaning as chances.",
-        ),
+        ["r of ζ with k₀", paper.HEAVE_CORRELATIONS[0], r[2, 0]],
+        ["r of ζ with λs", paper.HEAVE_CORRELATIONS[1], r[2, 1]],
+        ["r of k₀ with λs", paper.INPUT_CORRELATION, r[0, 1]],
+        ["Variance inflation factor", paper.VIF, fit.vif[0]],
+        ["R² of the plane", paper.R2, fit.r2],
+        ["Adjusted R²", paper.ADJUSTED_R2, fit.adjusted_r2],
     ]
-    report.table(SIDE_BY_SIDE, rows)
+    caption = (
+        "Each figure depends on the choice of runs; ours are Sobol points. The paper finds "
+        f"autocorrelation. With our runs sorted by k₀, Durbin–Watson is {fit.durbin_watson:.2f}, "
+        "but a solver has no noise: its residuals are curvature, and its p-values are not chances."
+    )
+    report.table(["Statistic", "Paper", "Ours"], rows, caption)
     pairs = [f"{kind}, {whose}" for kind in ["B", "SE", "t"] for whose in ["paper", "ours"]]
     columns = zip(
         ["Constant", "k₀ (m/s)", LAMBDA_S],
@@ -186,3 +128,102 @@ def add_sweep(report: Report, results: HeavePaper) -> None:
     )
     caption = "Table 3. Coefficients B of ζ (%), and standard errors. The paper's slopes: p < 0.01."
     report.table(["Term", *pairs, "p, ours"], columns, caption)
+
+
+def add_training(report: Report, results: HeavePaper) -> None:
+    surrogate = results.surrogate
+    report.heading(TRAINING.heading)
+    starts = min(len(surrogate.garson_by_start), CURVE_STARTS)
+    caption = (
+        f"Lower is better; each point is a median over {starts} starts. The paper needs over three "
+        "units (Bayesian) or six (Levenberg–Marquardt) to leave 0.05 unexplained. Our runs lie "
+        "near a plane and have no noise to overfit, so more units go on helping and the trainers "
+        "differ very little. We read its learning rate as the first damping μ. MSE and SSE differ "
+        "by a constant factor, as do MAE and SAE, so each pair has one curve."
+    )
+    curves = {"Figure 8": surrogate.test_r2_by_trainer, "Figure 9": surrogate.test_r2_by_loss}
+    with report.figure("training", caption, 2) as panels:
+        for axes, (title, r2) in zip(panels, curves.items(), strict=True):
+            plots.plot_size_curves(axes, HIDDEN_UNITS, r2).set_title(title)
+
+
+def add_network(report: Report, results: HeavePaper) -> None:
+    sweep, surrogate = results.sweep, results.surrogate
+    parts = {"Training": surrogate.split.train, "Test": surrogate.split.test}
+    report.heading(NETWORK.heading)
+    caption = (
+        f"Figure 10. R² is {surrogate.train_r2:.6f} in training and {surrogate.test_r2:.6f} in the "
+        f"test, or {surrogate.tanh_output_test_r2:.4f} with the paper's tanh output. The paper has "
+        f"{paper.TRAIN_R2} and {paper.TEST_R2}, on runs of its own. Ours are smooth and evenly "
+        "spread, which is an easy task. Neither score says how well real soil is predicted."
+    )
+    with report.figure("parity", caption, 2) as panels:
+        for axes, (name, part) in zip(panels, parts.items(), strict=True):
+            plot_parity(axes, sweep.heave_ratio[part], surrogate.predicted[part], "ζ (%)")
+            axes.set(title=f"{name} runs", xlabel="Simulated ζ (%)")
+    report.paragraph(
+        "This network is saved as heave-model.npz. It gives the heave at 60 h, in mm, of this one "
+        "column with its assumed soil. For your own column, add [sweep] to a case file."
+    )
+    report.code(f"scratch predict heave-model.npz {runs.KEYS[0]}=3e-10 {runs.KEYS[1]}=2")
+
+    ours = surrogate.weights[0], surrogate.weights[1][:, 0]
+    caption = "Figure 11. Wide links are large weights; dashed ones are negative. None need match."
+    with report.figure("network", caption, 2) as (left, right):
+        plots.plot_network(left, paper.INPUT_WEIGHTS, paper.OUTPUT_WEIGHTS).set_title("Paper")
+        plots.plot_network(right, *ours).set_title("Ours")
+
+
+def add_garson(report: Report, results: HeavePaper) -> None:
+    report.heading(GARSON.heading)
+    working = garson_contributions(paper.INPUT_WEIGHTS, paper.OUTPUT_WEIGHTS)
+    cells = np.column_stack([working, working.sum(axis=1)])
+    report.table(
+        ["Input", *(f"Unit {unit}" for unit in range(1, 6)), "Sum"],
+        [[name, *(f"{x:.4f}" for x in row)] for name, row in zip(["k₀", "λs"], cells, strict=True)],
+        "Each hidden unit's absolute output weight, shared out. Computed from the paper's Table 4.",
+    )
+    report.paragraph(
+        f"k₀ has {100 * cells[0, -1] / cells[:, -1].sum():.2f} % of that sum, and the paper prints "
+        f"{100 * paper.GARSON_SHARES[0]:.2f} %, which checks only the arithmetic. Our own networks "
+        f"give {numbers_text(100 * results.surrogate.garson_by_start[:, 0], '.0f')} %, by start."
+    )
+
+
+def add_importance(report: Report, results: HeavePaper) -> None:
+    def cells(measures: Importance) -> list[str]:
+        sobol, plus_minus = measures.sobol, "{:.2f} ± {:.2f}".format
+        return [
+            numbers_text(measures.r, "+.2f"),
+            numbers_text(measures.garson, ".2f"),
+            numbers_text(measures.olden, "+.2f"),
+            ", ".join(map(plus_minus, sobol.first_order, sobol.first_order_margin)),
+            ", ".join(map(plus_minus, sobol.total_order, sobol.total_order_margin)),
+        ]
+
+    report.heading(READINGS.heading)
+    _, *others = (each.garson[0] for each in results.published.values() if each.garson is not None)
+    report.paragraph(
+        "As printed, the published network's heave falls on average with k₀ and rises with λs, "
+        f"whereas the paper's Table 2 has r = {numbers_text(paper.HEAVE_CORRELATIONS, '+.3f')}. "
+        "Several slips would explain that: the two rows of input weights may be exchanged, or the "
+        "ten numbers may be a 5 × 2 array that was copied into 2 × 5. We show three readings that "
+        "have Table 2's signs, and in each k₀ moves the heave most, as the authors conclude. "
+        f"Garson's share of k₀ is then {numbers_text(others, '.2f')}, so on the last "
+        "reading their Garson ranking stands too. We cannot tell which, if any, was meant."
+    )
+    report.table(
+        ["Function", "r", "Garson", "Olden", "Sobol, first order", "Sobol, total"],
+        [
+            *([f"Published: {name}", *cells(each)] for name, each in results.published.items()),
+            ["Our network", *cells(results.surrogate.importance)],
+            ["Our solver", *cells(results.solver)],
+        ],
+        "Each cell gives k₀, then λs; ± is a 95 % interval. The solver is interpolated through its "
+        f"runs, a method whose test R² is {results.surrogate.interpolation_test_r2:.6f}.",
+    )
+    caption = "The published network. Except as printed, its heave rises with k₀ (left to right)."
+    with report.figure("published", caption, 4) as panels:
+        for axes, (name, weights) in zip(panels, paper.READINGS.items(), strict=True):
+            network = partial(paper.published_network, weights=weights)
+            plots.plot_surface(axes, network).set_title(name)

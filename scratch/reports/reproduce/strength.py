@@ -1,17 +1,10 @@
 """The strength paper's half of `scratch reproduce`."""
 
 from scratch.data import Variable
-from scratch.numerics.digits import plus_minus, r2_text, rounded
+from scratch.numerics.digits import plus_minus
 from scratch.plots.deterioration import plot_deterioration, plot_untested_cycles
 from scratch.plots.scores import plot_errors, plot_parity, plot_split_errors
-from scratch.reports.page import Report
-from scratch.reports.reproduce.comparison import SIDE_BY_SIDE
-from scratch.reports.reproduce.strength_claims import (
-    PAPER_SETTINGS,
-    curve_rows,
-    result_rows,
-    setting_rows,
-)
+from scratch.reports.page import Link, Report
 from scratch.reports.study.inputs import (
     add_components,
     add_distributions,
@@ -19,37 +12,26 @@ from scratch.reports.study.inputs import (
     add_statistics,
 )
 from scratch.reports.study.models import METRICS, SPLITS_CAPTION, add_comparison, add_searches
-from scratch.reports.study.wording import (
-    accuracy_text,
-    pca_verdict,
-    settings_text,
-    stamp_for,
-    wins_text,
-)
+from scratch.reports.study.wording import accuracy_text, pca_verdict, settings_text, stamp_for
 from scratch.studies.strength import StrengthPaper
 from scratch.studies.strength.paper import COLUMN, UNTESTED_CYCLES
 from scratch.studies.strength.tuning import PAPER_MODELS
 
+TEST_ROWS = Link("Strength: test", "The test rows (Figure 1)")
+COMPONENTS = Link("Strength: PCA", "Principal components")  # as `add_components` heads it
+DETERIORATION = Link("Strength: curves", "Deterioration (Figures 3 and 4)")
+SPLITS = Link("Strength: splits", "Is the ranking the same on other splits?")
+PAPER_SETTINGS = {
+    "SVR": "C = 150, gamma = 0.77",
+    "Forest": "338 trees",
+    "ANN": "ReLU, L-BFGS, 7 units",
+    "PCA-ANN": "tanh, L-BFGS, 12 units",
+}
 CONCRETE = Variable("strength", "MPa")
 ASSUMED = (
     "At the paper's settings we assume that the target is not scaled, and that SVR's epsilon is "
     "0.1. The paper states neither, and the networks' errors depend on the first."
 )
-
-
-def strength_summary(results: StrengthPaper) -> list[str]:
-    """Return the headline figures, for the console."""
-    dataset, scores = results.dataset, results.accuracy.scores
-    source = "a synthetic table, not the paper's tests" if dataset.synthetic else dataset.name
-    ours, concrete = results.stability["our settings"], results.stability["concrete"]
-    return [
-        f"Strength paper: {len(dataset.y)} rows of {source}",
-        f"  PCA-ANN on the test rows: R2 {r2_text(scores.r2)}, RMSE {rounded(scores.rmse)} "
-        "(paper: 0.90 and 10.8, on its own tests)",
-        f"  wins in {sum(ours.wins.values())} splits: {wins_text(ours)}",
-        f"  on this table, {pca_verdict(ours, dataset.target.unit)}",
-        f"  on measured concrete, another material, {pca_verdict(concrete, CONCRETE.unit)}",
-    ]
 
 
 def strength_report(results: StrengthPaper) -> Report:
@@ -61,15 +43,14 @@ def strength_report(results: StrengthPaper) -> Report:
         "It predicts a soil's strength after freezing and thawing from six inputs, with 120 "
         "triaxial tests. "
         + (
-            "We do not have those tests. This table is synthetic: a formula with the paper's "
-            "trends, plus noise. So what follows shows the method, and cannot confirm or refute "
-            "the paper's figures. To use its Supplementary Table 2, give --strength-table FILE."
+            "We do not have those tests. This table is synthetic: we built the paper's trends and "
+            "its 95 % of variance in five components into it, so it can neither confirm nor refute "
+            "the paper. To use its Supplementary Table 2, give --strength-table FILE."
             if dataset.synthetic
             else f"What follows uses your table, {dataset.name}."
         )
     )
     report.bullets(dataset.remarks.sentences())
-    report.table(SIDE_BY_SIDE, [*setting_rows(results), *result_rows(results)])
     on_the_table = [add_statistics, add_distributions]
     on_the_models = [add_searches, add_comparison, add_presets, add_test_rows]
     on_pca_ann = [add_components, add_inputs, add_deterioration, add_stability]
@@ -88,14 +69,17 @@ def add_presets(report: Report, results: StrengthPaper) -> None:
 
 def add_test_rows(report: Report, results: StrengthPaper) -> None:
     unit, target = results.dataset.target.unit, results.dataset.target.label
-    report.heading("The test rows (Figure 1)")
+    report.heading(TEST_ROWS.heading)
     report.paragraph(
         "Like the paper, we carry PCA-ANN forward. On the test rows it scores "
         f"{accuracy_text(results.accuracy, unit)}. The winner on our validation rows, "
         f"{results.choice.winner}, scores {accuracy_text(results.winner_accuracy, unit)}. "
         "PCA-ANN, refitted to all rows, is saved as strength-model.npz, for scratch predict."
     )
-    caption = f"PCA-ANN on the {len(results.test_measured)} test rows: too few for a firm score."
+    caption = (
+        "PCA-ANN, with {} rows to train, {} to validate and {} to test. The paper has 86, 22 and "
+        "12, and a test RMSE of 10.8 and MAE of 8.1."
+    ).format(*results.split_sizes)
     with report.figure("test-rows", caption, 2) as (left, right):
         plot_parity(left, results.test_measured, results.test_predicted, target)
         plot_errors(right, results.test_measured, results.test_predicted, target)
@@ -108,8 +92,8 @@ def add_inputs(report: Report, results: StrengthPaper) -> None:
 
 def add_deterioration(report: Report, results: StrengthPaper) -> None:
     target = results.dataset.target.label
-    labels = {name: results.dataset.inputs[COLUMN[name]].label for name in results.curves}
-    report.heading("Deterioration (Figures 3 and 4)")
+    labels = dict(zip(COLUMN, (each.label for each in results.dataset.inputs), strict=False))
+    report.heading(DETERIORATION.heading)
     caption = (
         "PCA-ANN refitted to all rows. Dots are rows of the table, solid curves are tested levels, "
         "and dashed curves are untested ones, which should lie between their neighbours."
@@ -118,24 +102,16 @@ def add_deterioration(report: Report, results: StrengthPaper) -> None:
         for axes, (name, curves) in zip(panels, results.curves.items(), strict=False):
             plot_deterioration(axes, curves, labels[name], target)
         plot_untested_cycles(panels[3], results.curves["moisture"], UNTESTED_CYCLES, target)
-
-    report.bullets(
-        f"With {labels[name]} varied, the rest are held at {held_text(results, name)}."
-        for name in results.curves
-    )
-    rows = [row for name in results.curves for row in curve_rows(results, name, labels[name])]
-    caption = (
-        "Strength at the end of each curve, and its loss along the curve. The paper's third "
-        "conclusion has strength falling with compaction; we follow its results."
-    )
-    report.table(SIDE_BY_SIDE, rows, caption)
-
-
-def held_text(results: StrengthPaper, factor: str) -> str:
-    """The inputs that stay fixed along one factor's curves."""
-    held = dict(zip(results.dataset.inputs, results.curves[factor].base.tolist(), strict=True))
-    varied = [results.dataset.inputs[COLUMN[name]] for name in [factor, "cycles"]]
-    return settings_text({v.label: value for v, value in held.items() if v not in varied})
+    rows = []
+    for name, curves in results.curves.items():
+        held = zip(results.dataset.inputs, curves.base.tolist(), strict=True)
+        fixed = {v.label: x for v, x in held if v.label not in (labels[name], labels["cycles"])}
+        truth, models = results.true_curves.get(name), [curves, results.committee_curves[name]]
+        misses = [each.miss(truth) if truth else len(each.strays) for each in models]
+        rows.append([labels[name], settings_text(fixed), *misses])
+    measure = "the RMSE (kPa) against our formula" if results.true_curves else "how many stray"
+    caption = f"Scores on tested levels say little of the rest. At untested levels: {measure}."
+    report.table(["Varied", "Held", "PCA-ANN", "Committee"], rows, caption)
 
 
 def add_stability(report: Report, results: StrengthPaper) -> None:
@@ -146,15 +122,13 @@ def add_stability(report: Report, results: StrengthPaper) -> None:
         for key in ["our settings", "the paper's settings"]
     ]
     cases.append(("Measured concrete", stability["concrete"], CONCRETE))
-    report.heading("Beyond the paper: is PCA's gain larger than the noise?")
+    report.heading(SPLITS.heading)
     report.paragraph(
-        "The paper ranks its models on one split. We refit them on many, with fixed settings and "
-        "new seeds. Only its own tests can confirm or refute its claim. Synthetic rows show the "
-        "method. Measured concrete (Yeh 1998; UCI Machine Learning Repository, CC BY 4.0) is "
-        "another material, with other inputs: it can show only whether PCA always helps. Margins "
-        "are 95 % intervals that allow for the splits sharing rows. ANN and PCA-ANN also differ in "
-        "activation and size, so the last column compares PCA-ANN with its own network, given the "
-        "inputs themselves."
+        "The paper ranks its models on one split. We refit them on many. Measured concrete (Yeh "
+        "1998; UCI Machine Learning Repository, CC BY 4.0) is another material: it can show only "
+        "whether PCA always helps. Margins are 95 % intervals that allow for the splits sharing "
+        "rows. ANN and PCA-ANN also differ in activation and size, so the last column compares "
+        "PCA-ANN with its own network, given the inputs themselves."
     )
     rows = []
     for title, case, target in cases:

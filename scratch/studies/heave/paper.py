@@ -119,14 +119,15 @@ def network_predictor(X: Array, y: Array, split: Split, random_state: int) -> Pr
 def study_base_case(beta: float) -> BaseCase:
     """Run the paper's column under each reading of it."""
     lambda_s = np.linspace(*RANGES[1], 5)
+    column = partial(runs.paper_column, beta, runs.ASSUMED_K0)
     return BaseCase(
         calibrated_beta=beta,
         elastic=runs.history(runs.paper_column(beta)),
         with_lenses=runs.history(runs.paper_column(beta, lenses=True)),
         readings=runs.readings(beta),
         lambda_s=lambda_s,
-        elastic_heave_ratio=runs.conductivity_curve(beta, lambda_s, lenses=False),
-        heave_ratio_with_lenses=runs.conductivity_curve(beta, lambda_s, lenses=True),
+        elastic_heave_ratio=runs.final_heave_ratios([column(x) for x in lambda_s]),
+        heave_ratio_with_lenses=runs.final_heave_ratios([column(x, lenses=True) for x in lambda_s]),
     )
 
 

@@ -45,14 +45,12 @@ READINGS = {
 }
 
 
-def published_network(
-    X: ArrayLike, *, swapped: bool = False, weights: Array = INPUT_WEIGHTS
-) -> Array:
+def published_network(X: ArrayLike, *, weights: Array = INPUT_WEIGHTS) -> Array:
     """Return the paper's 2-5-1 network's heave (n_rows,) for rows of (k0, λs), all scaled to ±1.
 
     The paper does not give its scaling ranges, so the network cannot be used in physical units.
-    As printed, its heave falls with k0, against the paper's own Table 2. With the rows of its
-    input weights `swapped`, or with `weights` from the other `READINGS`, it agrees with that table.
+    As printed, its heave falls with k0, against the paper's own Table 2. With `weights` from
+    the other `READINGS`, it agrees with that table.
     """
     inputs = as_matrix("X", X)
     if inputs.shape[1] != 2 or np.abs(inputs).max() > 1 + 1e-9:
@@ -60,5 +58,5 @@ def published_network(
             "X must have two columns, k0 and λs, each scaled to the range −1 to 1. The published "
             "network knows no physical units; for those, fit one with heave.network.fit_network."
         )
-    hidden = np.tanh(inputs @ (weights[::-1] if swapped else weights) + HIDDEN_BIASES)
+    hidden = np.tanh(inputs @ weights + HIDDEN_BIASES)
     return np.asarray(np.tanh(hidden @ OUTPUT_WEIGHTS + OUTPUT_BIAS))

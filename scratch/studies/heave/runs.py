@@ -115,8 +115,3 @@ def readings(beta: float) -> dict[str, float]:
         "lenses open, no surcharge": replace(base, lenses=True, surcharge=0),
     }
     return dict(zip(columns, final_heave_ratios(list(columns.values())).tolist(), strict=True))
-
-
-def conductivity_curve(beta: float, lambda_s: Array, lenses: bool) -> Array:
-    """Return the base case's heave ratio (%) at each λs, with or without lenses that open."""
-    return final_heave_ratios([paper_column(beta, ASSUMED_K0, value, lenses) for value in lambda_s])

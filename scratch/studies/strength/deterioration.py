@@ -35,6 +35,15 @@ class Deterioration:
         strayed: Array = self.levels[inner[(heights[inner] - below) * (heights[inner] - above) > 0]]
         return strayed
 
+    def loss_per_cycle(self, either_side_of: int) -> tuple[float, float]:
+        """The % of the first strength that the tested curves lose a cycle, before and after."""
+        cycles = np.array([self.cycles[0], either_side_of, self.cycles[-1]])
+        if np.diff(cycles).min() <= 0:
+            return np.nan, np.nan
+        strength = np.interp(cycles, self.cycles, self.predicted[self.is_tested].mean(axis=0))
+        before, after = -100 * np.diff(strength / strength[0]) / np.diff(cycles)
+        return float(before), float(after)
+
     def miss(self, truth: "Deterioration") -> float:
         """The RMSE of the curves at untested levels, against the same curves of `truth`."""
         return float(np.sqrt(np.mean((self.predicted - truth.predicted)[~self.is_tested] ** 2)))
