@@ -43,7 +43,7 @@ td.short { white-space: nowrap }
 STACKED = """<style>@container (width < WIDTHch) { .needs-WIDTH {
 & thead, & td:empty { display: none }
 & tr { display: flex; flex-wrap: wrap; column-gap: 2ch; padding: .4em 0 }
-& td { padding: .1em 0; text-align: left; overflow-wrap: anywhere }
+& td { padding: .1em 0; text-align: left; overflow-wrap: anywhere; white-space: normal }
 & td:first-child { width: 100%; font-weight: 600 }
 & td::before { content: attr(data-label) " "; color: #666; font-weight: 400 }
 } }</style>"""

@@ -1,6 +1,5 @@
 import json
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -23,9 +22,10 @@ def quick(monkeypatch):
 
 
 def test_the_claims_open_the_summary_the_page_and_the_json(tmp_path, monkeypatch, capsys):
-    # To be quick: few runs of a coarse column, short training, and no sections of evidence.
-    column = runs.paper_column
-    monkeypatch.setattr(runs, "paper_column", lambda *a, **k: replace(column(*a, **k), n_cells=8))
+    # To be quick: few runs on a coarse grid, no calibration or curves by size, and no evidence.
+    for name in "simulate", "simulate_many", "run_sweep":
+        monkeypatch.setattr(runs, name, partial(getattr(runs, name), cells=10))
+    monkeypatch.setattr(runs, "calibrate_beta", lambda: -22)
     monkeypatch.setattr("scratch.studies.heave.network.median_test_r2", lambda *_: 0.5)
     monkeypatch.setattr("scratch.reports.page.Report.add", lambda *_: None)
     heave = partial(reproduce_heave, n_runs=11, n_starts=1)

@@ -34,6 +34,7 @@ def awkward_tables():
     ]:
         for n_columns in range(1, 16):
             report.table([str(cell)] * n_columns, [[cell] * n_columns])
+            report.table([str(cell)] * n_columns, [["a"] * n_columns])
     return report.files()
 
 

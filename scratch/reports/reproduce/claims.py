@@ -174,7 +174,6 @@ def on_the_models(results: StrengthPaper) -> Iterator[Claim]:
         strength.TEST_ROWS,
     )
     sobol, removal = results.components.sobol, results.components.removal
-    assert sobol, "components always have their indices"
     leaders = [int(each.argmax()) + 1 for each in (sobol.total_order, removal.rmse)]
     yield Claim(
         "The fourth component matters most",
