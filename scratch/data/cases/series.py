@@ -100,7 +100,7 @@ class SeriesReader:
     ) -> Iterator[Record]:
         """Yield the rows of a file, and word any fault in them for a case."""
         try:
-            yield self._loggers.record(section, parent.ending(name), bounds, end)
+            yield self._loggers.record(section, name, parent.ending(name), bounds, end)
         except InputError as error:
             # Other commands take these as options; a case holds them as keys.
             problem = re.sub(r"--(encoding|sheet)\b", r"the key \1", str(error))

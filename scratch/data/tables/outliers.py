@@ -81,7 +81,7 @@ def missing_codes(values: Array) -> Mask:
 
 
 def stray_inputs(inputs: Array) -> Mask:
-    """Values that occur once, and lie beyond a gap or are a slip away from a level that is repeated.
+    """Values that occur once, and lie beyond a gap or are a slip away from a repeated level.
 
     A zero dose was chosen, and so was a level in a series. But a quantity that hardly varies, such
     as a density, is not tested at zero, nor at ten times its other levels.
@@ -91,7 +91,7 @@ def stray_inputs(inputs: Array) -> Mask:
         levels, level_of, counts = np.unique(x, return_inverse=True, return_counts=True)
         is_far, is_used = beyond_a_gap(levels), counts >= 3
         is_designed = counts[~is_used].sum() <= 3 or is_used.sum() == 1
-        slips = np.kron(levels[counts > 1], SLIPS) if len(levels) <= MOST_SET_LEVELS else []
+        slips = np.kron(levels[(counts > 1) & (len(levels) <= MOST_SET_LEVELS)], SLIPS)
         is_slip = is_designed & np.isclose(levels[:, None], slips, atol=0).any(axis=1)
         rest = np.abs(levels[~is_far])
         is_narrow = rest.max() < np.where(x == 0, 4 / 3, 2) * rest.min()

@@ -21,12 +21,11 @@ class Unit(NamedTuple):
 
 
 DEGREES = r"(?:[°o˚*?]|deg(?:rees?)?\.?|grad)"  # "º" is folded to "o"; "?" is a sign that was lost.
-TENTHS = r"(?:0[.,]1|1/10|tenths(?: of)?)"
+TENTHS = r"(?:0[.,]1|1/10|tenths?(?: of)?(?: an?)?)"
 UNITS = [
     Unit("°C", "temperature", rf"{DEGREES}? ?(?:c|с|celsius|centigrade)"),
     Unit("°F", "temperature", rf"{DEGREES}? ?(?:f|fahr(?:enheit)?)", 5 / 9, -160 / 9),
     Unit("K", "temperature", rf"{DEGREES}? ?(?:k|kelvins?)", 1.0, -273.15),
-    Unit("0.1 °C", "temperature", rf"{TENTHS} ?{DEGREES}? ?(?:c|celsius)", 0.1),
     Unit("s", "time", "s|secs?|seconds?"),
     Unit("min", "time", "mins?|minutes?", 60.0),
     Unit("h", "time", "h|hrs?|hours?", 3600.0),
@@ -48,7 +47,7 @@ UNITS = [
     Unit("mm/h", "flux", "mm/hr?", 1e-3 / 3600),
     Unit("m/s", "flux", "m/s"),
     Unit("", "other", r"%|ms|m?v|volts?|ma|k?ohms?|k?[ωng]|ml|cm\^?3|[kt]sf|atm|hpa|mbar"),
-    Unit("", "other", rf"weeks?|months?|years?|{TENTHS} ?{DEGREES} ?f"),
+    Unit("", "other", "weeks?|months?|years?"),
 ]
 DURATION = re.compile(
     r"(?:(\d{1,6}) days?,? )?(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,9})?))?", re.I
@@ -61,8 +60,12 @@ WITH_UNIT = re.compile(r"([-+−]?[0-9][0-9.,]{0,30}(?:[eE][-+]?[0-9]+)?) ?(\D.{
 
 
 def unit_called(text: str) -> Unit | None:
-    spelt = folded(text).replace(" \u030a", "°")
-    return next((unit for unit in UNITS if re.fullmatch(unit.spelling, spelt)), None)
+    """The unit that is spelt so. Weather services also give tenths of one."""
+    spelt, is_tenth = re.subn(f"^{TENTHS} ?", "", folded(text).replace(" \u030a", "°"))
+    unit = next((unit for unit in UNITS if re.fullmatch(unit.spelling, spelt)), None)
+    if unit and is_tenth:
+        return unit._replace(symbol=f"0.1 {unit.symbol}", worth=unit.worth / 10)
+    return unit
 
 
 def seconds_in(duration: re.Match[str]) -> float:

@@ -17,7 +17,7 @@ START = datetime(2025, 1, 10)
 HOURS = np.arange(49)
 TRUTH = np.round(-3 - 4 * np.sin(HOURS / 4), 1)
 RECORD = [(START + timedelta(hours=h), c) for h, c in enumerate(TRUTH.tolist())]
-KNOWN = {"temperature": CELSIUS, "snow_depth": LENGTH}
+KNOWN = {"temperature": CELSIUS, "air_temperature": CELSIUS, "snow_depth": LENGTH}
 STAMPED = 'timestamp = "Time", values = "Top"'
 ELAPSED = 'time_h = "Time", values = "Top"'
 
@@ -62,7 +62,7 @@ def read(tmp_path, series):
         name = key.rpartition("_")[0]
         if measured:
             return reader.measured(parent, name, parent.section(name, OVER_TIME), -200, 100)
-        return reader.over_time(parent, name, -200, 100)
+        return reader.over_time(parent, name, *((0, 20) if "snow" in name else (-200, 100)))
 
     return read
 
@@ -285,7 +285,7 @@ def test_a_temperatures_unit_is_found_in_any_spelling(read, series, name, scale)
         *((name, 'Add unit = "°F" or unit = "°C"') for name in ["Probe F", "T107_F_Avg", "TopF"]),
         ("Temp_F (°C)", 'Add unit = "°C" or unit = "°F"'),
         ("T (mV)", "in mV, but the key needs °C"),
-        ("T (0.1 °F)", "in 0.1 °F, but the key needs °C"),
+        ("Temp_F tenths", 'Add unit = "0.1 °F" or unit = "°F"'),
         ("T in 0.1 degrees Celsius", 'Add unit = "0.1 °C" or unit = "°C"'),
     ],
 )
@@ -295,15 +295,100 @@ def test_a_doubtful_unit_is_never_guessed(read, name, message):
 
 
 @pytest.mark.parametrize(
-    ("name", "offset"),
-    [("TAVG", -20), ("HourlyDryBulbTemperature", -20), ("Top", 12), ("Top", 0), ("Top", -0.7)],
+    ("key", "name", "offset"),
+    [
+        *(("air_temperature_C", name, -20) for name in ["TEMP", "TAVG", "t2m", "Type K"]),
+        *(("temperature_C", "Top", offset) for offset in [12, 0, -0.7]),
+    ],
 )
-def test_fahrenheit_with_no_unit_is_not_run_as_celsius(read, name, offset):
-    text = log(f"STATION,Time,{name}", "X1,{t},{f}", [(t, c + offset) for t, c in RECORD])
+def test_fahrenheit_with_no_unit_is_not_run_as_celsius(read, key, name, offset):
+    text = log(f"Time,{name}", "{t},{f}", [(t, c + offset) for t, c in RECORD])
     keys = STAMPED.replace("Top", name)
     with pytest.raises(InputError, match='Add unit = "°F" or'):
-        read(text, keys)
-    np.testing.assert_allclose(read(text, keys + ', unit = "°F"').values, TRUTH + offset, atol=1e-9)
+        read(text, keys, key)
+    table = read(text, keys + ', unit = "°F"', key)
+    np.testing.assert_allclose(table.values, TRUTH + offset, atol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["Snow", "SNWD", "Snow in tenths of mm"])
+@pytest.mark.parametrize("key", ["snow_depth_m", "snow_depth_mm"])
+def test_a_snow_depth_with_no_unit_asks_for_one(read, key, name):
+    text, keys = f"Time,{name}\n0,0\n48,12\n", ELAPSED.replace("Top", name)
+    with pytest.raises(InputError, match=r'Add .*unit = "mm"'):
+        read(text, keys, key)
+    assert read(text, keys + ', unit = "cm"', key).values.tolist() == [0, 0.12]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (log("Time,Top", "{t},{c}"), "'Top': read as -7 to 1 °C, as the file gives no unit."),
+        (log("Time,Top °F", "{t},{f}"), "'Top °F': read as 19.4 to 33.8 °F, converted to °C."),
+    ],
+)
+def test_each_series_gives_its_range_in_the_unit_that_it_was_taken_to_have(
+    read, series, text, said
+):
+    read(text)
+    assert series.notes == [f"log.csv, {said}"]
+
+
+def test_snow_may_be_blank_at_the_ends_and_a_little_below_zero(read, series, afresh):
+    cells = ["", "", 2, -0.3, 4, 6, 5, 7, ""]
+    text = "Time,Top (cm)\n" + "".join(f"{6 * i},{cell}\n" for i, cell in enumerate(cells))
+    with pytest.raises(InputError, match=r"line 2.*is a blank.*bridge_gaps_h = 12 "):
+        read(text, ELAPSED, "snow_depth_m")
+    table = read(text, ELAPSED + ", bridge_gaps_h = 12", "snow_depth_m")
+    assert (table.points / 3600).tolist() == [0, 12, 18, 24, 30, 36, 42, 48]
+    np.testing.assert_allclose(100 * table.values, [2, 2, 0, 4, 6, 5, 7, 7])
+    assert "-0.3 to 7 cm, converted to m, with depths below 0 as 0" in series.notes[-2]
+    assert "12 h at the start, 6 h after line 9" in series.notes[-1]
+    with pytest.raises(InputError, match=r"line 5.*'-30' is outside"):
+        read(text.replace("-0.3", "-30").replace(",\n", ",1\n"), ELAPSED, "snow_depth_m", afresh())
+
+
+@pytest.mark.parametrize("unit", ["", ', unit = "0.1 C"'])
+def test_a_value_with_a_flag_is_not_read_as_a_decimal(read, unit):
+    text = log("Time,Top", '{t},"{c:+05.0f},1"', [(t, 10 * c) for t, c in RECORD])
+    with pytest.raises(InputError, match=r"line 2.*'-0030,1' may be a value and a quality flag"):
+        read(text, STAMPED + unit, "air_temperature_C")
+
+
+def test_a_repeated_time_is_named_and_a_row_for_each_sensor_is_refused(read, series, afresh):
+    assert_is_truth(read(CLEAN.replace("2025-01-10 06", "2025-01-10 05:00:00,2.5\n2025-01-10 06")))
+    assert series.notes[-1].endswith("Left out: line 8 (2025-01-10 05:00:00).")
+    with pytest.raises(InputError, match=r"line 5.*does not come after.*where ="):
+        read(log("Time,Top", "{t},{c}\n{t},4"), reader=afresh())
+
+
+@pytest.mark.parametrize("hours", [[23], [5, 29], range(10, 17)])
+@pytest.mark.parametrize(
+    ("unit", "cell"), [("°C", -17.78), ("°C", -17.8), ("°C", 0), ("°F", 0), ("°F", 32)]
+)
+def test_a_blank_that_became_a_zero_is_named(read, series, afresh, unit, cell, hours):
+    truth = TRUTH / 4 - 8
+    cells = [
+        cell if h in hours else c if unit == "°C" else 1.8 * c + 32 for h, c in enumerate(truth)
+    ]
+    text = f"Time,Top ({unit})\n" + "".join(f"{h},{c}\n" for h, c in enumerate(cells))
+    table = read(text, ELAPSED + ", bridge_gaps_h = 8")
+    np.testing.assert_allclose(table.values, np.delete(truth, hours))
+    assert all(f"line {hour + 2} ({cell})" in series.notes[1] for hour in hours)
+    assert len(read(text, f"{ELAPSED}, keep_lines = [{hours[0] + 2}]").values) == 49
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [0, *(TRUTH[1:] / 10 - 15)],
+        [*(TRUTH[:20] / 10 + 20), 0, *(TRUTH[21:] / 10 - 7)],
+        np.round(TRUTH * 2 - 11.8, 1),
+        [4, 4, 4, 4, -17.8, -17.8, -17.8] * 7,
+    ],
+)
+def test_a_zero_that_was_measured_or_set_is_kept(read, values):
+    text = "Time,Top (°C)\n" + "".join(f"{h},{c}\n" for h, c in enumerate(values))
+    np.testing.assert_array_equal(read(text, ELAPSED).values, values)
 
 
 def test_fahrenheit_that_stays_just_below_freezing_is_not_run_as_celsius(read):
@@ -323,10 +408,6 @@ def test_a_dead_sensor_is_blamed_and_not_the_details_above_it(read, hours_dead):
         read(log("Time,Top (°C)\nSerial number,4711\nChannel,2", "{t},{c}", record))
 
 
-def test_a_station_of_ones_own_casts_no_doubt_on_celsius(read):
-    assert_is_truth(read(log("Station,Time,Top", "0+250,{t},{c}")))
-
-
 @pytest.mark.parametrize(
     ("header", "time", "depth"),
     [
@@ -334,6 +415,7 @@ def test_a_station_of_ones_own_casts_no_doubt_on_celsius(read):
         ("t_s,snow_mm", 172800, 254),
         ("Days,Snow [in]", 2, 10),
         ("Days,Snow (in) at dawn", 2, 10),
+        ("Days,Snow (tenths of an inch)", 2, 100),
     ],
 )
 def test_times_and_lengths_are_converted(read, header, time, depth):
@@ -447,20 +529,20 @@ def test_a_few_deleted_rows_are_bridged_and_reported_but_an_outage_is_refused(re
 def test_a_logger_that_was_slowed_has_no_gaps(read, series):
     rows = np.r_[:25, 32, 40, 48]
     assert_is_truth(read(log("Time,Top (°C)", "{t},{c}", [RECORD[row] for row in rows])), rows)
-    assert series.notes == []
+    assert series.notes[1:] == []
 
 
 def test_measurements_may_have_gaps_and_run_on(read, series):
     text = with_cells("", ["00", "01"]).replace(f"05:00:00,{TRUTH[5]}", "05:00:00,-127")
     assert_is_truth(read(text + "2025-01-13,1\n", measured=True), np.r_[2:5, 6:49])
-    assert series.notes == ["log.csv, 'Top (°C)': false readings were left out: line 7 (-127)."]
+    assert series.notes[-1] == "log.csv, 'Top (°C)': false readings were left out: line 7 (-127)."
 
 
 @pytest.mark.parametrize(
     ("text", "keys", "message"),
     [
         (log("Time,Top", "{t},{k}"), STAMPED, r"line 2.*outside -200 to 100 °C.*unit ="),
-        (CLEAN.replace("10 05", "10 04"), STAMPED, "line 7.*does not come after"),
+        ("Time,Top\n0,1\n9,1\n9,-5\n48,-5\n", ELAPSED, "line 4.*does not come after"),
         (CLEAN.replace("01-10 05", "11-10 05"), STAMPED, "line 8.*does not come after"),
         (CLEAN.replace("10 05", "10 O5"), STAMPED, "line 7.*is not a date"),
         (CLEAN.replace("2025-01-10 05:00:00", ""), STAMPED, "line 7.*'' is not a date"),
@@ -491,7 +573,7 @@ def test_a_gauge_with_an_offset_is_refused_though_no_row_falls_on_the_start(read
         rows = "".join(
             f"{h + 0.1},{offset + 2 * max(h + 0.1, 0) ** 0.5:.2f}\n" for h in range(-2, 47)
         )
-        return read(f"Time,Top\n{rows}", ELAPSED, "snow_depth_mm", afresh(), measured=True)
+        return read(f"Time,Top (mm)\n{rows}", ELAPSED, "snow_depth_mm", afresh(), measured=True)
 
     assert gauge(0).values[0] == pytest.approx(0.63e-3)
     with pytest.raises(InputError, match=r"line 3,.*reads 1.00 before the start"):

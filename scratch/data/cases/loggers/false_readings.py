@@ -13,6 +13,7 @@ from scratch.numerics.arrays import Array, Mask
 # What thermometers write when they fail, besides the codes that all loggers use. A DS18B20 gives
 # −127 °C when it is cut off, and 85 °C when it has just restarted; in °F, −196.6 and 185.
 THERMOMETER_CODES = [-127, 85, -196.6, 185, 127, 99, 99.9, 99.99, -88.8, -88.88, 327.67, -327.68]
+ZEROS = [0, -160 / 9]  # °C. A spreadsheet that converts a scale takes a blank for 0 °C or 0 °F.
 JUMP = 20.0  # K, between one reading and those around it
 WIDEST_CYCLE = 70.0  # K. A schedule's cycles look like spikes.
 FEWEST_LOGGED = 12  # readings. A shorter record may be a schedule that was typed.
@@ -31,14 +32,17 @@ def false_readings(
     is_possible = (bounds[0] <= values) & (values <= bounds[1])
     if unit.kind == "temperature":
         is_code = looks_like_code(written) | np.isin(written, THERMOMETER_CODES)
-        is_code &= ~is_near(values, is_possible & ~is_code)
+        if len(np.unique(values[is_number])) >= FEWEST_LOGGED:  # A schedule may step to a zero,
+            is_zero = np.isclose(values[:, None], ZEROS, rtol=0.002, atol=1e-9).any(axis=1)
+            is_code[1:] |= is_zero[1:]  # and a test may start from one.
+        is_code &= ~is_near(values, is_possible & ~is_code) & ~np.isin(written, written[is_kept])
         is_code |= open_circuit(np.where(is_code, np.nan, values), is_kept)
         sound = np.flatnonzero(is_possible & ~is_code)
         problems[sound[spikes(values[sound])]] = "is a lone jump, far from the readings around it"
     else:
         is_code = np.zeros_like(is_number)
         is_code[is_number] = missing_codes(written[is_number])
-    problems[is_code] = "is a sensor's error code"
+    problems[is_code] = "is an error code, or a blank that was filled in"
     problems[is_kept] = ""
     lowest, highest = ((bound - unit.zero) / unit.worth for bound in bounds)
     problems[~is_possible] = f"is outside {lowest:g} to {highest:g} {unit.symbol}"
@@ -48,11 +52,17 @@ def false_readings(
 
 
 def is_near(values: Array, sound: Mask) -> Mask:
-    """Which values lie close to a line through the sound ones, as an honest 85 °F does."""
-    if not sound.any():
+    """Which values lie between or near the sound ones on either side, as an honest 85 °F does."""
+    if sound.sum() < 2:
         return np.zeros_like(sound)
-    expected = np.interp(np.arange(len(values)), np.flatnonzero(sound), values[sound])
-    return np.asarray(np.abs(values - expected) < JUMP)
+    count = np.cumsum(sound)
+    sides = values[sound].take(np.array([count - 1, count]), mode="clip")
+    beyond = np.maximum(sides.min(axis=0) - values, values - sides.max(axis=0))
+    return np.asarray(beyond < np.clip(3 * usual_change(values[sound]), JUMP / 4, JUMP))
+
+
+def usual_change(values: Array) -> float:
+    return float(np.percentile(np.abs(np.diff(values)), 80))
 
 
 def open_circuit(values: Array, is_kept: Mask) -> Mask:
@@ -67,6 +77,5 @@ def spikes(values: Array) -> Mask:
     if len(values) < 3:
         return np.zeros(len(values), dtype=bool)
     around = np.median(sliding_window_view(np.pad(values, 2, mode="edge"), 5), axis=1)
-    usual_change = np.percentile(np.abs(np.diff(values)), 80)
-    limit = max(JUMP, 10 * usual_change) if len(values) >= FEWEST_LOGGED else WIDEST_CYCLE
+    limit = max(JUMP, 10 * usual_change(values)) if len(values) >= FEWEST_LOGGED else WIDEST_CYCLE
     return np.asarray(np.abs(values - around) > limit)

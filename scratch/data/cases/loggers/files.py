@@ -10,9 +10,9 @@ import numpy as np
 
 from scratch.data.cases.keys import PLAIN, TIME, Section
 from scratch.data.cases.loggers.false_readings import false_readings
-from scratch.data.cases.loggers.record import Record, check_rows, needed_rows
+from scratch.data.cases.loggers.record import Record, check_rows, needed_rows, repeated_rows
 from scratch.data.cases.loggers.stamps import seconds_from, stamps_in
-from scratch.data.cases.loggers.stated_units import check_celsius, unit_of
+from scratch.data.cases.loggers.stated_units import check_unstated, unit_of
 from scratch.data.tables.cells import first_few, folded, quoted, readings, split_unit
 from scratch.data.tables.reading import find_table
 from scratch.data.tables.table import DataColumn, DataTable
@@ -23,7 +23,12 @@ from scratch.numerics.checks import InputError
 AXES = "time", "timestamp", "depth"
 FILE_KEYS = dict.fromkeys(["file", "encoding", "sheet", "unit", "where", "keep_lines"], PLAIN)
 CLOCK_KEYS = {"timestamp": PLAIN, "timestamp_format": PLAIN, "bridge_gaps": TIME}
-ODD_NEGATIVE = re.compile(r"[\d.,]+-|\([\d.,]+\)")  # HOBOware can write −2.5 as 2.5- or (2.5).
+# Cells that are neither read nor bridged, since the whole column is written so.
+ODD_CELLS = {
+    r"[\d.,]+-|\([\d.,]+\)": "may be negative. Export the file with minus signs in front.",
+    r"[-+]?0\d\d+,\d+": "may be a value and a quality flag. Give the value a column of its own.",
+}
+SNOW_NOISE = 0.05  # m. A sonic sensor over bare ground reads up to this far below zero.
 
 
 @dataclass(eq=False)
@@ -48,22 +53,23 @@ class Loggers:
         return rows_where(self.tables[key], section.optional("where", dict))
 
     def record(
-        self, section: Section, ending: str, bounds: tuple[float, float], end: float
+        self, section: Section, quantity: str, ending: str, bounds: tuple[float, float], end: float
     ) -> Record:
         """Read the column `values`, from time or depth 0 to `end`. `ending` is the key's unit."""
         is_stamped = section.one_of(*AXES) == "timestamp"
         table, name = self.table(section), section.typed("values", str)
         sensor, wanted = column_called(table, name), unit_of_key(ending)
-        stated = self._unit(sensor, table, wanted, name, section.text("unit"))
+        given = section.text("unit")
+        stated = unit_of(sensor, table, wanted, name) if given is None else unit_called(given)
+        if given is not None and not (stated and stated.kind == wanted.kind):
+            raise InputError(f"unit {quoted(given)} cannot be converted to {wanted.symbol}.")
         unit = stated or wanted
         if unit.kind == "temperature":  # No temperature has thousands, so "2,125" is in no doubt.
             sensor = replace(sensor, decimal_mark="," if "," in "".join(sensor.cells) else ".")
         keep_lines = [line for line in section.optional("keep_lines", list) if type(line) is int]
-        problems = false_readings(sensor, unit, bounds, keep_lines)
+        lowest = bounds[0] - SNOW_NOISE * (quantity == "snow_depth")
+        problems = false_readings(sensor, unit, (lowest, bounds[1]), keep_lines)
         values, is_good = unit.to_si(sensor.numbers_or_nan()), np.array(problems) == ""
-        if unit.kind == "temperature" and not stated:
-            check_celsius(sensor, table, values[is_good])
-            self.notes.append(f"{Path(table.source).name}: readings with no unit are taken as °C.")
         along, points = self._clock(table, section) if is_stamped else self._axis(table, section)
         rows = needed_rows(points, values, is_good, end)
         check_rows(table, rows)
@@ -72,32 +78,29 @@ class Loggers:
             row = int(np.r_[untimed, 0][0])
             place = f"{along.place(row)}: {quoted(along.cells[row])}"
             raise InputError(f"{place} is not {fix if is_stamped else 'a number'}.")
-        timed = rows[is_good[rows]]
-        if (stalls := timed[1:][np.diff(points[timed]) <= 0]).size:
-            raise InputError(
-                f"{along.place(stalls[0])}: {quoted(along.cells[stalls[0]])} does not come after "
-                "the row before. Sort the rows, and undo any change of the clocks. If the time is "
-                'in several columns, list them: timestamp = ["Date", "Hour"]. If rows are of '
-                'several sensors, choose one: where = { "Depth" = 0.5 }.'
-            )
+        repeats = repeated_rows(along, points, rows[is_good[rows]])
+        rows = rows[~np.isin(rows, repeats)]
         column = replace(sensor, cells=[sensor.cells[r] for r in rows], lines=sensor.lines[rows])
-        if odd := next(filter(ODD_NEGATIVE.fullmatch, column.cells), None):
-            raise column.refusal(odd, "may be negative. Export the file with minus signs in front.")
-        return Record(
-            column, points[rows], values[rows], [problems[r] for r in rows], end, self.notes
-        )
+        for pattern, problem in ODD_CELLS.items():
+            if odd := next(filter(re.compile(pattern).fullmatch, column.cells), None):
+                raise column.refusal(odd, problem)
+        if not stated:
+            check_unstated(sensor, quantity, values[is_good])
 
-    def _unit(
-        self, column: DataColumn, table: DataTable, wanted: Unit, name: str, given: str | None
-    ) -> Unit | None:
-        """The unit `given` in the case, or else any that the file states."""
-        unit = unit_of(column, table, wanted, name) if given is None else unit_called(given)
-        if given is not None and not (unit and unit.kind == wanted.kind):
-            raise InputError(f"unit {quoted(given)} cannot be converted to {wanted.symbol}.")
-        if unit and unit != wanted:
-            place = f"{Path(column.source).name}, {quoted(column.name)}"
-            self.notes.append(f"{place}: converted from {unit.symbol}.")
-        return unit
+        possible = np.maximum(values[rows], bounds[0])
+        record = Record(
+            column, points[rows], possible, [problems[r] for r in rows], end, self.notes
+        )
+        if (readings := values[rows[is_good[rows]]]).size:
+            low, high = (np.array([readings.min(), readings.max()]) - unit.zero) / unit.worth
+            how = "" if stated else ", as the file gives no unit"
+            how += f", converted to {wanted.symbol}" * (unit != wanted)
+            how += ", with depths below 0 as 0" * bool(readings.min() < bounds[0])
+            record.note(f"read as {low:.6g} to {high:.6g} {unit.symbol}{how}.")
+        if repeats.size:
+            lines = first_few((f"line {along.lines[r]} ({along.cells[r]})" for r in repeats), 10)
+            record.note(f"of rows with the same time, the first was used. Left out: {lines}.")
+        return record
 
     def _axis(self, table: DataTable, section: Section) -> tuple[DataColumn, Array]:
         """A column of depths or of elapsed times, which may be written as 36:00:00."""
@@ -106,8 +109,11 @@ class Loggers:
         column = column_called(table, name)
         unit, cells = bare_numbers("elapsed" * (axis == "time"), column.unit, column.cells)
         bare = replace(column, unit=unit, cells=cells)
-        stated = self._unit(bare, table, wanted, name, None)
-        return column, (stated or wanted).to_si(bare.numbers_or_nan())
+        stated = unit_of(bare, table, wanted, name) or wanted
+        if stated != wanted:
+            place = f"{Path(column.source).name}, {quoted(column.name)}"
+            self.notes.append(f"{place}: converted from {stated.symbol}.")
+        return column, stated.to_si(bare.numbers_or_nan())
 
     def _clock(self, table: DataTable, section: Section) -> tuple[DataColumn, Array]:
         if not isinstance(self.start, date):

@@ -14,6 +14,7 @@ from scratch.numerics.arrays import Array, Indices, Mask
 from scratch.numerics.checks import InputError
 
 MOST_DELETED_ROWS = 5  # Deleting a few bad rows is itself a request to bridge them.
+MOST_REPEATS = 0.05  # of the rows
 MOST_OFFSET = 0.05  # of its greatest reading, that a gauge may show at the start
 
 
@@ -39,20 +40,22 @@ class Record:
     def note(self, text: str) -> None:
         self.notes.append(f"{Path(self.column.source).name}, {quoted(self.column.name)}: {text}")
 
+    def left_out(self, rows: Indices) -> list[int]:
+        """Those of the rows that hold a false reading. They are named in the notes."""
+        false = [row for row in rows.tolist() if self.problems[row] not in ("", BLANK)]
+        if named := [f"line {self.column.lines[row]} ({self.column.cells[row]})" for row in false]:
+            self.note(f"false readings were left out: {first_few(named, 10)}.")
+        return false
+
     def measured(self) -> tuple[Array, Array]:
         """The readings within the run. False ones are left out, and named."""
         is_within = (self.points >= 0) & (self.points <= self.end * (1 + 1e-9))
-        false = [row for row in np.flatnonzero(is_within) if self.problems[row] not in ("", BLANK)]
+        false = self.left_out(np.flatnonzero(is_within))
         rows = self.good[is_within[self.good]]
         if len(false) > len(rows):
-            raise InputError(
-                f"{self.fault(int(false[0]))}. Most readings are false. Check the unit."
-            )
+            raise InputError(f"{self.fault(false[0])}. Most readings are false. Check the unit.")
         if not rows.size:
             raise InputError(f"{quoted(self.column.name)} has no reading within the run.")
-        if false:
-            named = (f"line {self.column.lines[row]} ({self.column.cells[row]})" for row in false)
-            self.note(f"false readings were left out: {first_few(named, 5)}.")
         return self.points[rows], self.values[rows]
 
     def check_zeroed(self) -> None:
@@ -66,33 +69,42 @@ class Record:
             )
 
     def bridged(self, longest: float | None) -> tuple[Array, Array]:
-        """The readings, if no gap among them lasts over `longest` s. A profile has None."""
-        good = self.good
-        if not good.size or (good[0] > 0 and self.points[0] <= 0):
-            row = int(good[0]) - 1 if good.size else 0
-            raise InputError(f"{self.fault(row)}, and the run starts there. {self.fix(row)}.")
-        if good[-1] < len(self.points) - 1 and self.points[-1] >= self.end * (1 - 1e-9):
-            row = int(good[-1]) + 1
-            raise InputError(f"{self.fault(row)}, and no reading follows. {self.fix(row)}.")
+        """The readings, if no gap among them lasts over `longest` s. A profile has None.
+
+        A gap at either end of the run takes the nearest reading.
+        """
+        if not (good := self.good).size:
+            raise InputError(f"{self.fault(0)}, and no reading follows. {self.fix(0)}.")
         steps, is_broken = np.diff(self.points[good]), np.diff(good) > 1
         skips_only_empty = np.diff(np.cumsum([bool(cell) for cell in self.column.cells])[good]) == 1
         is_broken &= ~(on_schedule(steps, is_broken) & skips_only_empty)
         missing = rows_missing(steps) * (longest is not None)
+        # The stretches before the first reading and after the last are two more gaps.
+        first, last = max(self.points[0], 0), min(self.points[-1], self.end)
+        lead, tail = self.points[good[0]] - first, last - self.points[good[-1]]
+        is_open = self.points[0] <= 0 < lead, tail > 0 and last >= self.end * (1 - 1e-9)
+        steps, missing = np.r_[lead, steps, tail], np.r_[0, missing, 0]
+        is_broken, starts = np.r_[is_open[0], is_broken, is_open[1]], np.r_[0, good + 1]
+
         is_refused = (is_broken | (missing > MOST_DELETED_ROWS)) & (steps > (longest or 0) + 1e-6)
         if is_refused.any():
             gap = int(is_refused.argmax())
-            row, hours = int(good[gap]) + 1, math.ceil(steps[is_refused].max() / 36) / 100
+            row, hours = int(starts[gap]), math.ceil(steps[is_refused].max() / 36) / 100
             advice = f"add bridge_gaps_h = {hours:g} to draw a straight line across each gap"
             if not is_broken[gap]:
                 place = f"{self.column.place(row)}: {steps[gap] / 3600:.4g} h"
                 raise InputError(f"{place} have passed since the last row. Fill them, or {advice}.")
             advice = "delete the row" if longest is None else advice
             raise InputError(f"{self.fault(row)}. {self.fix(row)}, or {advice}.")
+        self.left_out(np.arange(len(self.points)))
         if (gaps := np.flatnonzero(is_broken | (missing > 0))).size:
-            lines = self.column.lines[good]
-            named = (f"{steps[gap] / 3600:.4g} h after line {lines[gap]}" for gap in gaps)
+            places = ["at the start", *(f"after line {line}" for line in self.column.lines[good])]
+            named = (f"{steps[gap] / 3600:.4g} h {places[gap]}" for gap in gaps)
             self.note(f"gaps were bridged by straight lines: {first_few(named, 5)}.")
-        return self.points[good], self.values[good]
+        points: Array = np.r_[
+            [first] * int(is_open[0]), self.points[good], [last] * int(is_open[1])
+        ]
+        return points, np.interp(points, self.points[good], self.values[good])
 
     def fix(self, row: int) -> str:
         if self.problems[row].startswith("is outside"):
@@ -125,6 +137,23 @@ def needed_rows(points: Array, values: Array, is_good: Mask, end: float) -> Indi
     top = min(timed[timed < first], default=0)
     before, after = good[good < first], good[good > last]
     return rows[before.max(initial=top) : after.min(initial=len(rows)) + 1]
+
+
+def repeated_rows(along: DataColumn, points: Array, rows: Indices) -> Indices:
+    """The rows whose time came before, if they are few. The other times must rise.
+
+    Many repeats mean that the rows are of several sensors, or that a part of the time is missing.
+    """
+    first = rows[np.sort(np.unique(points[rows], return_index=True)[1])]
+    kept = first if len(first) >= (1 - MOST_REPEATS) * len(rows) else rows
+    if (stalls := kept[1:][np.diff(points[kept]) <= 0]).size:
+        raise InputError(
+            f"{along.place(stalls[0])}: {quoted(along.cells[stalls[0]])} does not come after "
+            "the row before. Sort the rows, and undo any change of the clocks. If the time is "
+            'in several columns, list them: timestamp = ["Date", "Hour"]. If rows are of '
+            'several sensors, choose one: where = { "Depth" = 0.5 }.'
+        )
+    return np.setdiff1d(rows, kept)
 
 
 def check_rows(table: DataTable, rows: Indices) -> None:

@@ -23,9 +23,6 @@ ABOUT_TEMPERATURE = re.compile("temp|unit|°|deg|fahrenheit|kelvin|celsius", re.
 # A word after a number is a sensor's place, as in "Heave 5 cm", and no unit of the readings.
 WORD = re.compile(r"(?<!\w)(?<!\d )(?:w/m\^?2|[a-zμ]+(?:/[a-z]+)?)(?!\w)")
 DOUBTFUL_WORDS = {"f", "k", "m", "in"}  # as in "Probe F", "Type K", "Gauge M" and "Water in"
-NOAA_NAME = re.compile(r"t(avg|max|min|obs)|s[nx]\d\d|(hourly|daily|monthly).*temperature")
-# Ground that freezes is seldom this warm in °C. In °F these are a thaw, and a mild frost.
-RARELY_ABOVE, MOSTLY_BELOW = 32.0, 25.0
 
 
 def unit_of(column: DataColumn, table: DataTable, wanted: Unit, asked_as: str) -> Unit | None:
@@ -38,7 +35,7 @@ def unit_of(column: DataColumn, table: DataTable, wanted: Unit, asked_as: str) -
             f"{wanted.symbol}. Choose another column, or convert it."
         )
     stated = stated if stated and stated.kind == wanted.kind else None
-    if wanted.kind != "temperature" or (stated and stated.symbol == "0.1 °C"):
+    if wanted.kind != "temperature" or (stated and stated.symbol.startswith("0.1")):
         return stated or unit_in_name(column, wanted)
     # "Temp_F" may be the sixth of a row of sensors.
     name = folded(column.name)
@@ -64,8 +61,8 @@ def scale_in(column: DataColumn, text: str) -> Unit | None:
     spellings = ("".join(groups) for groups in SCALE.findall(words(text)))
     found = {unit for unit in map(unit_called, spellings) if unit}
     symbols = {unit.symbol for unit in found}
-    if re.search(f"{TENTHS} ?{DEGREES} ?c", words(text)):  # The unit, or the sensor's resolution?
-        symbols |= {"0.1 °C", "°C"}
+    if re.search(f"{TENTHS} ?{DEGREES}|tenth", words(text)):  # The unit, or the resolution?
+        symbols |= {f"0.1 {symbol}" for symbol in symbols}
     if len(symbols) > 1:
         raise doubt(column, sorted(symbols))
     return found.pop() if found else None
@@ -84,11 +81,11 @@ def unit_in_name(column: DataColumn, wanted: Unit) -> Unit | None:
         name = re.sub(r"[\d/]", " ", name)
     units = {word: unit_called(word) for word in WORD.findall(name)}
     fitting = [(word, unit) for word, unit in units.items() if unit and unit.kind == wanted.kind]
-    if not fitting:
+    if not fitting or fitting[-1][0] == "of":
         return None
     word, unit = fitting[-1]
-    if word == "of":
-        return None
+    if re.search("tenth|1/10", words(column.name)):
+        raise doubt(column, [f"0.1 {unit.symbol}", unit.symbol])
     if word == "k":  # No soil is at 150 °C, or under 150 K.
         readings = np.array([number_in(cell) for cell in column.cells])
         return unit if (readings > 150).sum() > (readings < 150).sum() else None
@@ -97,14 +94,15 @@ def unit_in_name(column: DataColumn, wanted: Unit) -> Unit | None:
     return unit
 
 
-def check_celsius(column: DataColumn, table: DataTable, readings: Array) -> None:
-    """Refuse to take `readings` with no unit for °C, if they look like °F or come from NOAA.
-
-    NOAA's files name a station but no unit, which is chosen when they are ordered.
-    """
-    is_noaas = table.matches("station") and NOAA_NAME.fullmatch(folded(column.name))
-    is_often_hot = np.sum(readings > RARELY_ABOVE) > len(readings) / 20
-    if is_noaas or is_often_hot or np.sum(readings > MOSTLY_BELOW) > len(readings) / 2:
+def check_unstated(column: DataColumn, quantity: str, readings: Array) -> None:
+    """Refuse to take `readings` with no unit in the key's, where another is as likely."""
+    if quantity == "snow_depth":
+        raise doubt(column, ["cm", "mm", "m", "in"])
+    # Ground that freezes is seldom this warm in °C. In °F these are a thaw, and a mild frost.
+    is_warm = (
+        np.sum(readings > 32) > len(readings) / 20 or np.sum(readings > 25) > len(readings) / 2
+    )
+    if quantity == "air_temperature" or (quantity.endswith("temperature") and is_warm):
         raise doubt(column, ["°F", "°C", "0.1 °C"])
 
 
