@@ -111,7 +111,8 @@ def panel_pngs(figure: "Figure") -> list[bytes]:
 def description(axes: Axes) -> str:
     """Say what a panel plots, for a reader who cannot see it. Empty if no axis has a label."""
     plotted = " against ".join(filter(None, [axes.get_ylabel(), axes.get_xlabel()]))
-    series = ", ".join(axes.get_legend_handles_labels()[1])
+    colour_bars = [f"{bar.get_ylabel()} by colour" for bar in axes.figure.axes[1:]]
+    series = ", ".join([*axes.get_legend_handles_labels()[1], *colour_bars])
     parts = [axes.get_title(), f"A plot of {plotted}", series and f"It shows: {series}"]
     return " ".join(". ".join(filter(None, parts)).split()) if plotted else ""
 

@@ -48,7 +48,6 @@ STACKED = """<style>@container (width < WIDTHch) { .needs-WIDTH {
 & td::before { content: attr(data-label) " "; color: #666; font-weight: 400 }
 } }</style>"""
 PROSE_WIDTH = 17  # characters: a column of text is folded to no less
-HEADINGS_FOR_CONTENTS = 4
 PIXELS_PER_INCH = 87  # of a figure on the screen, so that two panels fit across A4
 
 
@@ -88,8 +87,10 @@ def length(text: str) -> float:
 def column_layout(title: str, cells: Sequence[object]) -> tuple[str, int]:
     """A column's class, and the characters that it needs, with padding, to break no word."""
     texts = [format_cell(cell) for cell in cells]
-    longest, words = max(map(length, texts), default=0), " ".join([title, *texts]).split(" ")
-    width = 2 + math.ceil(max(min(longest, PROSE_WIDTH), *map(length, words)))
+    longest = max(map(length, texts), default=0)
+    bold = [1.15 * length(word) for word in title.split(" ")]
+    words = map(length, " ".join(texts).split(" "))
+    width = 2 + math.ceil(max(min(longest, PROSE_WIDTH), *bold, *words))
     if all(isinstance(cell, Real | None) for cell in cells):
         return "number", width
     return "short" if longest <= PROSE_WIDTH else "text", width
@@ -211,7 +212,7 @@ class Report:
             f"<title>{escape(self.title)}</title><style>{STYLESHEET}</style>"
         )
         body = self._repr_html_()
-        if len(self._contents) >= HEADINGS_FOR_CONTENTS:  # They follow the answer.
+        if len(self._contents) >= 4:  # A long report gets contents, after its answer.
             first = body.index("\n<h")
             contents = f"<nav><b>Contents</b>{''.join(self._contents)}</nav>"
             body = body[:first] + contents + body[first:]

@@ -62,7 +62,7 @@ def test_one_report_sets_both_papers_beside_what_was_computed(tmp_path, capsys):
     np.testing.assert_allclose(results["strength"]["dataset"]["y"], 2 * data.y, rtol=1e-5)
     assert len(results["heave"]["sweep"]["heave_ratio"]) == 64
     assert f"{results['heave']['surrogate']['test_r2']:.6f}" in printed
-    assert "k₀ has 65.41 % of that sum" in page
+    assert "we get 65.41 % from its weights" in page
     assert "synthetic" not in printed and "not testable" not in printed
     k0, lambda_s = results["heave"]["sweep"]["X"][3]
     values = {"solid_conductivity_W_per_m_K": lambda_s, "hydraulic_conductivity_m_per_s": k0}

@@ -91,7 +91,7 @@ def on_the_inputs(results: HeavePaper) -> Iterator[Claim]:
         f"{r_text(*results.published['As printed'].r)} as printed; {sum(others)} other readings do",
         confirmed_if(printed),
         "Table 4's network, as printed, has Table 2's signs. A slip in print would explain a miss.",
-        heave.READINGS,
+        heave.WEIGHTS,
     )
     shares, sobol = 100 * results.surrogate.garson_by_start[:, 0], results.solver.sobol.total_order
     yield Claim(
@@ -100,7 +100,7 @@ def on_the_inputs(results: HeavePaper) -> Iterator[Claim]:
         f"{min(shares):.0f} to {max(shares):.0f} % in {len(shares)} networks of our own",
         confirmed_if(np.median(shares) > 50 and sobol[0] > sobol[1]),
         "k₀ leads by Garson's share in most of our networks, and by Sobol's index in our solver.",
-        heave.GARSON,
+        heave.WEIGHTS,
     )
 
 

@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from functools import partial
 
-import numpy as np
-
-from scratch.explain.weights import garson_contributions
 from scratch.plots import heave_paper as plots
 from scratch.plots.heave_paper import HEAVE, LAMBDA_S, plot_lines
 from scratch.plots.scores import plot_parity
@@ -21,8 +18,7 @@ BASE_CASE = Link("Heave: base case", "The base case (Figures 4 and 5)")
 SWEEP = Link("Heave: sweep", "The sweep (Figure 6, Tables 2 and 3)")
 TRAINING = Link("Heave: training", "Trainers, sizes and losses (Figures 8 and 9)")
 NETWORK = Link("Heave: network", "The 2-5-1 network (Figures 10 and 11)")
-GARSON = Link("Heave: Garson", "Garson's analysis (Table 6)")
-READINGS = Link("Heave: weights", "Table 4 can be read in several ways")
+WEIGHTS = Link("Heave: weights", "Which input matters? (Tables 4 and 6)")
 
 
 def numbers_text(values: Iterable[float] | None, style: str) -> str:
@@ -43,8 +39,7 @@ def heave_report(results: HeavePaper) -> Report:
         f"alpha {runs.ASSUMED_ALPHA:g}, and we calibrate beta. Every run is simulated; nothing "
         "here is measured."
     )
-    on_the_runs = [add_base_case, add_base_case_figures, add_sweep]
-    report.add([*on_the_runs, add_training, add_network, add_garson, add_importance], results)
+    report.add([add_base_case, add_sweep, add_training, add_network, add_importance], results)
     return report
 
 
@@ -52,7 +47,7 @@ def add_base_case(report: Report, results: HeavePaper) -> None:
     base = results.base_case
     report.heading(BASE_CASE.heading)
     report.paragraph(
-        f"Our base case heaves by the paper's 8 % because we calibrated beta to it, and got "
+        "Our base case heaves by the paper's 8 % because we calibrated beta to it, and got "
         f"{base.calibrated_beta:.1f}. The paper states that water enters at the −5 °C end. In our "
         "solver that end freezes shut, so we feed the warm end, as its introduction describes. We "
         "read its atmospheric load as a surcharge. It does not say how its lens criterion acts, so "
@@ -60,10 +55,6 @@ def add_base_case(report: Report, results: HeavePaper) -> None:
         "soil in tension. The table shows what each choice does."
     )
     report.table(["Set-up", "ζ at 60 h (%)"], [[k, f"{x:.2f}"] for k, x in base.readings.items()])
-
-
-def add_base_case_figures(report: Report, results: HeavePaper) -> None:
-    base = results.base_case
     models = {ELASTIC: base.elastic, LENSES: base.with_lenses}
     caption = "Figure 4. The front comes to a halt. Elastic heave levels off; a lens grows on."
     with report.figure("base-case", caption, 2) as (left, right):
@@ -174,22 +165,6 @@ def add_network(report: Report, results: HeavePaper) -> None:
         plots.plot_network(right, *ours).set_title("Ours")
 
 
-def add_garson(report: Report, results: HeavePaper) -> None:
-    report.heading(GARSON.heading)
-    working = garson_contributions(paper.INPUT_WEIGHTS, paper.OUTPUT_WEIGHTS)
-    cells = np.column_stack([working, working.sum(axis=1)])
-    report.table(
-        ["Input", *(f"Unit {unit}" for unit in range(1, 6)), "Sum"],
-        [[name, *(f"{x:.4f}" for x in row)] for name, row in zip(["k₀", "λs"], cells, strict=True)],
-        "Each hidden unit's absolute output weight, shared out. Computed from the paper's Table 4.",
-    )
-    report.paragraph(
-        f"k₀ has {100 * cells[0, -1] / cells[:, -1].sum():.2f} % of that sum, and the paper prints "
-        f"{100 * paper.GARSON_SHARES[0]:.2f} %, which checks only the arithmetic. Our own networks "
-        f"give {numbers_text(100 * results.surrogate.garson_by_start[:, 0], '.0f')} %, by start."
-    )
-
-
 def add_importance(report: Report, results: HeavePaper) -> None:
     def cells(measures: Importance) -> list[str]:
         sobol, plus_minus = measures.sobol, "{:.2f} ± {:.2f}".format
@@ -201,9 +176,11 @@ def add_importance(report: Report, results: HeavePaper) -> None:
             ", ".join(map(plus_minus, sobol.total_order, sobol.total_order_margin)),
         ]
 
-    report.heading(READINGS.heading)
-    _, *others = (each.garson[0] for each in results.published.values() if each.garson is not None)
+    report.heading(WEIGHTS.heading)
+    printed, *others = (m.garson[0] for m in results.published.values() if m.garson is not None)
     report.paragraph(
+        f"Table 6 gives k₀ a Garson share of {100 * paper.GARSON_SHARES[0]:.2f} %, and we get "
+        f"{100 * printed:.2f} % from its weights, which checks only the arithmetic. "
         "As printed, the published network's heave falls on average with k₀ and rises with λs, "
         f"whereas the paper's Table 2 has r = {numbers_text(paper.HEAVE_CORRELATIONS, '+.3f')}. "
         "Several slips would explain that: the two rows of input weights may be exchanged, or the "

@@ -39,22 +39,17 @@ def strength_report(results: StrengthPaper) -> Report:
     dataset = results.dataset
     report = Report(level=3, prefix="strength-", stamp=stamp_for(dataset))
     report.heading("The strength paper (Sun et al. 2023)", 2)
-    report.paragraph(
-        "It predicts a soil's strength after freezing and thawing from six inputs, with 120 "
-        "triaxial tests. "
-        + (
-            "We do not have those tests. This table is synthetic: we built the paper's trends and "
-            "its 95 % of variance in five components into it, so it can neither confirm nor refute "
-            "the paper. To use its Supplementary Table 2, give --strength-table FILE."
-            if dataset.synthetic
-            else f"What follows uses your table, {dataset.name}."
-        )
+    synthetic = (
+        "We do not have those tests. This table is synthetic: we built the paper's trends and its "
+        "95 % of variance in five components into it, so it can neither confirm nor refute the "
+        "paper. To use its Supplementary Table 2, give --strength-table FILE."
     )
+    report.paragraph("It predicts strength after freezing and thawing, from 120 triaxial tests.")
+    report.paragraph(synthetic if dataset.synthetic else f"We use your table, {dataset.name}.")
     report.bullets(dataset.remarks.sentences())
-    on_the_table = [add_statistics, add_distributions]
     on_the_models = [add_searches, add_comparison, add_presets, add_test_rows]
     on_pca_ann = [add_components, add_inputs, add_deterioration, add_stability]
-    report.add([*on_the_table, *on_the_models, *on_pca_ann], results)
+    report.add([add_statistics, add_distributions, *on_the_models, *on_pca_ann], results)
     return report
 
 
@@ -78,7 +73,7 @@ def add_test_rows(report: Report, results: StrengthPaper) -> None:
     )
     caption = (
         "PCA-ANN, with {} rows to train, {} to validate and {} to test. The paper has 86, 22 and "
-        "12, and a test RMSE of 10.8 and MAE of 8.1."
+        "12, and a test RMSE of 10.8 and MAE of 8.1 kPa."
     ).format(*results.split_sizes)
     with report.figure("test-rows", caption, 2) as (left, right):
         plot_parity(left, results.test_measured, results.test_predicted, target)
