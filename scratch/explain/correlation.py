@@ -1,4 +1,4 @@
-"""Pearson's correlation between columns, and whether chance could explain it."""
+"""Pearson's correlation between columns, and its t-test (chapter 2)."""
 
 from dataclasses import dataclass
 

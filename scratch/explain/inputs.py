@@ -43,12 +43,18 @@ def moving_together(X: ArrayLike, inputs: Inputs | None = None) -> list[list[int
     table = as_matrix("X", X)
     columns = checked_inputs(inputs, table.shape[1])
     r2, derived = pairwise_r2(table, columns), derived_inputs(table, columns).inputs
-    is_free = np.array([each not in derived for each in columns])
-    is_linked = (np.maximum(r2, r2.T) >= PAIR_R2) & np.outer(is_free, is_free)
+
+    def are_linked(i: int, j: int) -> bool:
+        if max(r2[i, j], r2[j, i]) < PAIR_R2 or columns[i] in derived or columns[j] in derived:
+            return False
+        # A grid of levels was varied independently, even if a control, far from it, gives a high r.
+        n_pairs, a, b = n_combinations(table, [columns[i], columns[j]])
+        return n_pairs <= max(a, b, (a - 1) * (b - 1))
+
     # Each member is linked to its set's leader, so no chain of links joins independent inputs.
     sets: dict[int, list[int]] = {}
     for one in sorted(range(len(columns)), key=lambda k: -len(columns[k])):
-        leader = next((other for other in sets if is_linked[one, other]), one)
+        leader = next((other for other in sets if are_linked(one, other)), one)
         sets.setdefault(leader, []).append(one)
     return sorted(map(sorted, sets.values()))
 
@@ -93,7 +99,7 @@ def derived_inputs(tests: Array, inputs: list[list[int]]) -> Derived:
     greatest variance inflation factor, 1 / (1 − R²); or, failing that, the last in the table.
     """
     r2, n_rows = pairwise_r2(tests, inputs), len(tests)
-    derived = [k for k in range(len(inputs)) if names_a_combination(tests, inputs, k, r2[:, k])]
+    derived = [k for k in range(len(inputs)) if names_a_combination(tests, inputs, k, r2)]
     correlations = np.array([correlation_matrix(X) for X in (tests, logged(tests, tests))])
     while True:
         kept = [k for k in range(len(inputs)) if k not in derived]
@@ -116,11 +122,14 @@ def derived_inputs(tests: Array, inputs: list[list[int]]) -> Derived:
 
 def names_a_combination(tests: Array, inputs: list[list[int]], k: int, r2: Array) -> bool:
     """Whether input k is a category such as a mix's name: a level for each pair of doses."""
-    fixed = [tests[:, each] for i, each in enumerate(inputs) if i != k and r2[i] >= DERIVED_R2]
-    if len(inputs[k]) < 3 or len(fixed) < 2:
-        return False
-    together, *alone = (len(np.unique(block, axis=0)) for block in [np.hstack(fixed), *fixed])
-    return together == len(inputs[k]) > max(alone)
+    fixed = [each for i, each in enumerate(inputs) if i != k and r2[i, k] >= DERIVED_R2]
+    together, *alone = n_combinations(tests, fixed)
+    return together == len(inputs[k]) > max(alone, default=together)
+
+
+def n_combinations(table: Array, inputs: list[list[int]]) -> list[int]:
+    """Count the distinct values of all the `inputs` together, and then of each alone."""
+    return [len(np.unique(table[:, each], axis=0)) for each in [[*chain(*inputs)], *inputs]]
 
 
 def pairwise_r2(table: Array, inputs: list[list[int]]) -> Array:

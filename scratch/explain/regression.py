@@ -1,4 +1,8 @@
-"""The regression table: least-squares coefficients, and how well the data pin each one down."""
+"""The regression table of chapter 2: least-squares coefficients, standard errors and t-tests.
+
+It solves by QR factorisation with one step of iterative refinement, which keeps digits that the
+normal equations lose.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,8 +29,8 @@ class RegressionTable:
     standard_errors: Array
     t_values: Array
     p_values: Array
-    vif: Array  # (n_inputs,): how many times the other inputs multiply a coefficient's variance
-    residual_deviation: float  # in the target's unit
+    vif: Array  # (n_inputs,): the variance inflation factor, 1 / (1 − R² on the other inputs)
+    residual_deviation: float  # the residual standard error, in the target's unit
     r2: float
     adjusted_r2: float
     durbin_watson: float

@@ -1,4 +1,4 @@
-"""Input removal: refit a model without an input, and see how much worse it predicts.
+"""Input removal, or drop-column importance (chapter 11): refit without an input, and score again.
 
 Unlike Sobol indices, this looks only at rows that were measured. It answers another question too:
 an input scores low if others can stand in for it, however strongly it acts.

@@ -1,7 +1,8 @@
 """Response curves and surfaces: the prediction as one input or two vary, and the rest stay put.
 
-The rest stay at the values of one real test, so each point is the prediction for a specimen that
-could be made. A point is *supported* if it lies in the region that the tests cover.
+The rest stay at the values of one real test, so a curve is that test's individual conditional
+expectation (ICE), and the dots beside it are partial residuals (chapter 11). A point is *supported*
+if it lies in the region that the tests cover.
 """
 
 from collections.abc import Callable, Sequence

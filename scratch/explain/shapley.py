@@ -5,6 +5,8 @@ the row's values, and the rest those of each background row in turn. An input's 
 adds to the worth on joining, averaged over every order in which the d inputs could join:
 
     φᵢ = Σ_S |S|! (d − |S| − 1)! / d! · (v(S ∪ {i}) − v(S)),  over all S without i.
+
+Chapter 11's `plain_shapley` walks all d! orders. Here each of the 2^d worths is computed once.
 """
 
 import math

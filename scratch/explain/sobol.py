@@ -2,7 +2,8 @@
 
 Draw two independent samples A and B, and let A_i be A with its column i taken from B. Comparing
 f(A_i) with f(A), which differs in input i alone, and with f(B), which shares input i alone, gives
-both indices of that input (the estimators of Jansen 1999 and Saltelli et al. 2010).
+both indices of that input (the estimators of Jansen 1999 and Saltelli et al. 2010). To chapter
+11's estimate this adds quasi-random points, discrete inputs and confidence intervals.
 """
 
 from collections.abc import Callable, Sized
@@ -24,7 +25,7 @@ NORMAL_95 = 1.96  # 95 % of a normal distribution lies within this many deviatio
 class SobolIndices:
     """Shares of the output's variance, each (n_inputs,). Index ± margin is a 95 % interval.
 
-    The margins are those of random points, so for the evener Sobol points they err on the wide
+    The margins are those of random points, so for quasi-random points they err on the wide
     side. They cover the sampling alone, not the error of a model that stands in for the truth.
     """
 
@@ -83,8 +84,8 @@ def sobol_samples(bounds: Bounds, n: int, random_state: int | None) -> tuple[Arr
 def ratio_of_means(top: Array, bottom: Array) -> tuple[Array, Array]:
     """Return S = mean(top) / mean(bottom) for each row of top (d, n), and its 95 % margin.
 
-    The error of S is, to first order, the mean of (top − S · bottom) / mean(bottom). A mean of n
-    terms has a standard error of their deviation over √n, so no resampling is needed.
+    By the delta method, the error of S is the mean of (top − S · bottom) / mean(bottom). A mean of
+    n terms has a standard error of their deviation over √n, so no resampling is needed.
     """
     ratio = top.mean(axis=1) / bottom.mean()
     error_terms = (top - ratio[:, np.newaxis] * bottom) / bottom.mean()

@@ -45,7 +45,10 @@ def log_scale(axes: Axes, side: str) -> None:
     axes.set(**{f"{side}scale": "log"})
     axis = axes.xaxis if side == "x" else axes.yaxis
     axis.set_major_formatter("{x:g}")
-    axis.set_minor_formatter("")
+    # Under a decade, there may be no major tick to read.
+    axis.set_minor_formatter(
+        lambda x, _: f"{x:g}" if np.divide(*axis.get_view_interval()) > 0.1 else ""
+    )
 
 
 def legend_above(axes: Axes, handles: Sequence[Any] = ()) -> None:

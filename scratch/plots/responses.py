@@ -23,8 +23,7 @@ def plot_response(axes: Axes, response: Response, target: str) -> Axes:
         curve.supported, [curve.predicted, response.low, response.high], np.nan
     )
     size = dot_size(len(curve.tested)) / 2
-    dots = axes.scatter(curve.tested, curve.adjusted, s=size, c="0.35", alpha=0.5, linewidths=0)
-    dots.set_label("Tests, adjusted for the other inputs")
+    axes.scatter(curve.tested, curve.adjusted, s=size, color="0.35", alpha=0.5, linewidths=0)
     # A category has nothing between its levels, and nor has a stretch of one point.
     beside = np.pad(curve.supported, 1)
     alone = curve.supported & (curve.discrete | ~(beside[:-2] | beside[2:]))
@@ -38,6 +37,7 @@ def plot_response(axes: Axes, response: Response, target: str) -> Axes:
     if not curve.discrete:
         axes.fill_between(curve.values, low, high, color=COLOURS[0], alpha=0.25, linewidth=0)
         axes.plot(curve.values, predicted, color=COLOURS[0])
+    axes.plot([], ".", color="0.5", label="Tests, adjusted for the other inputs")
     axes.plot([], color=COLOURS[0], label="Prediction, with its 90 % interval")
     legend_above(axes)
     axes.set(xlabel=wrapped(response.variable.label), ylabel=wrapped(target))

@@ -16,7 +16,6 @@ from hashlib import sha256
 from io import StringIO
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -72,10 +71,10 @@ class OutputFolder:
 
         # The record leaves last and arrives first, so even a power cut leaves no unknown file.
         leaving = [*old, self._record] if old else []
-        moves = [Move(self.path / name, self.path / name, aside / name) for name in leaving]
+        moves = [(self.path / name, self.path / name, aside / name) for name in leaving]
         for name, content in {self._record: record.encode("utf-8"), **files}.items():
             (draft := staging / str(len(moves))).write_bytes(content)
-            moves.append(Move(self.path / name, draft, self.path / name))
+            moves.append((self.path / name, draft, self.path / name))
         move_all_or_none(moves)
         if old and not is_rerun:
             print(f"The earlier results were moved to {aside}.", file=sys.stderr)
@@ -141,28 +140,23 @@ def checksum_of(file: Path) -> str:
         raise cannot_replace(file, error) from None
 
 
-class Move(NamedTuple):
-    result: Path  # the file as the user knows it
-    source: Path
-    target: Path
-
-
-def move_all_or_none(moves: list[Move]) -> None:
-    """Move each file to its new place. If one will not go, or at Ctrl-C, move the others back."""
-    begun: list[Move] = []
-    made = {place for move in moves for place in move.target.parents if not place.exists()}
+def move_all_or_none(moves: list[tuple[Path, Path, Path]]) -> None:
+    """Make each move: (the file as the user knows it, source, target). On any fault, undo them."""
+    made = {place for *_, target in moves for place in target.parents if not place.exists()}
+    begun = []
     try:
-        for move in moves:
-            begun.append(move)
-            move.target.parent.mkdir(parents=True, exist_ok=True)
-            move.source.replace(move.target)
-    except BaseException as error:
-        for move in reversed(begun):
-            if not move.source.exists():
-                move.target.replace(move.source)
+        for file, source, target in moves:
+            begun.append((source, target))
+            try:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                source.replace(target)
+            except OSError as error:
+                raise cannot_replace(file, error) from None
+    except BaseException:
+        for source, target in reversed(begun):
+            if not source.exists():
+                target.replace(source)
         remove_if_empty(sorted(made, reverse=True))
-        if isinstance(error, OSError):
-            raise cannot_replace(begun[-1].result, error) from None
         raise
 
 
@@ -176,7 +170,9 @@ def cannot_replace(file: Path, error: OSError) -> InputError:
 def wrap(line: str) -> str:
     """Fold a line of a summary for the console. What runs over is indented a little further."""
     indent = "    " if line.startswith(" ") else "  "
-    return textwrap.fill(line, 100, subsequent_indent=indent, break_on_hyphens=False)
+    line = line.replace(" %", "\N{NO-BREAK SPACE}%")  # Keep the sign with its number.
+    folded = textwrap.fill(line, 100, subsequent_indent=indent, break_on_hyphens=False)
+    return folded.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def json_bytes(results: object) -> bytes:

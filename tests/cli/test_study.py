@@ -129,7 +129,7 @@ def test_the_summary_says_plainly_what_the_score_is_worth():
     dataset = make_dataset(as_table({"x": x, "y": y, "site": list("abcde") * 6}), "y")
     noise = run_study(dataset, split="paper")
     said = " ".join(study_summary(noise))
-    assert "beat the mean" in said and "matters most" not in said and "equation" not in said
+    assert "beat the mean" in said and "depends most" not in said and "equation" not in said
     assert "Likely group columns, for --group: 'site'" in said
 
     def with_r2(r2, low):

@@ -77,6 +77,11 @@ def test_a_derived_input_does_not_join_the_one_that_it_follows_closely():
     assert np.corrcoef(X.T)[0, 2] > 0.9 and moving_together(X) == [[0], [1], [2]]
 
 
+def test_an_untreated_control_does_not_join_the_doses_of_a_factorial():
+    X = np.array([(0, 0), *product([8, 10], [4, 5])]).repeat(3, axis=0)
+    assert np.corrcoef(X.T)[0, 1] > 0.9 and moving_together(X) == [[0], [1]]
+
+
 def test_a_chain_of_close_pairs_does_not_join_its_independent_ends():
     generator = np.random.default_rng(0)
     chain = [generator.normal(size=300)]

@@ -68,3 +68,9 @@ def test_representative_rows_have_nearer_means_than_nearly_any_random_rows():
     assert len(set(chosen)) == 16
     assert miss(chosen) < np.quantile([miss(generator.choice(500, 16)) for _ in range(200)], 0.02)
     assert representative_rows(X[:5], 16).tolist() == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_representative_rows_have_the_tables_spreads_and_are_not_just_central(seed):
+    X = np.random.default_rng(seed).normal(size=(500, 3))
+    assert X[representative_rows(X, 16)].std(axis=0) == pytest.approx(X.std(axis=0), rel=0.2)

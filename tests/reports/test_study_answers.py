@@ -39,7 +39,7 @@ def with_saturation():
 
 def test_the_answer_comes_first_with_its_unit_and_then_the_columns(with_saturation):
     answer, used, unused, *rest = study_summary(with_saturation)
-    assert f"{with_saturation.accuracy.scores.rmse:.3g} kPa" in answer and "'rho' matters" in answer
+    assert f"{with_saturation.accuracy.scores.rmse:.3g} kPa" in answer and "most on 'rho'" in answer
     assert used.startswith("Inputs: Sr, w, rho, cycles") and "'Gs'" in unused
     assert [line.split()[0] for line in rest if "'Sr'" in line] == ["Derived"]
 
@@ -75,7 +75,7 @@ def test_the_summary_gives_the_true_shares_of_variance_in_an_orthogonal_array(se
     assert study.inputs.sobol.total_order == pytest.approx(shares, abs=0.04)
     drawn = 100 * study.inputs.sobol.total_order
     answer, *rest = study_summary(study)
-    assert "'cp' matters most" in answer
+    assert "depends most on 'cp'." in answer
     assert f"'cp' {drawn[1]:.0f} %, 'w' {drawn[0]:.0f} %" in " ".join(rest)
 
 

@@ -1,7 +1,5 @@
 """Report sections on what each input does: curves, a contour, removal, Shapley, an equation."""
 
-import numpy as np
-
 from scratch.data.tables.variables import column_owners
 from scratch.numerics.digits import amount, r2_text
 from scratch.plots.labels import wrapped
@@ -44,7 +42,7 @@ def add_responses(report: Report, study: Study) -> None:
         name: change_text(response, dataset.target.unit) for name, response in responses.items()
     }
     rows = [[name, *change] for name, change in changes.items() if change]
-    report.table(["Input", "From … to", f"Predicted {dataset.target.name}"], rows)
+    report.table(["Input", "From … to", "Prediction"], rows)
 
 
 def add_contour(report: Report, study: Study) -> None:
@@ -58,24 +56,9 @@ def add_contour(report: Report, study: Study) -> None:
 
 
 def add_inputs(report: Report, study: Study) -> None:
-    if not (inputs := study.inputs) or len(inputs.names) == 1:
-        return
-    shapley, unit = study.shapley, study.dataset.target.unit
-    report.heading(f"Which inputs matter to {study.model_name}")
-    add_sensitivity(report, "inputs", inputs, study.dataset.target, shapley)
-    if shapley:
-        names, shares = list(shapley.values), np.array(list(shapley.values.values()))
-        lowest = int(shares.sum(axis=0).argmin())
-        causes = (
-            f"{names[i]}, by {amount(-shares[i, lowest], unit)}"
-            for i in shares[:, lowest].argsort()[:3]
-            if shares[i, lowest] < 0
-        )
-        report.paragraph(
-            f"The lowest of those tests, on line {study.dataset.lines[shapley.rows[lowest]]}, is "
-            f"predicted at {amount(shapley.mean + shares[:, lowest].sum(), unit)}. What lowers it "
-            f"most: {'; '.join(causes)}. For any other specimen, use scratch predict --explain."
-        )
+    if study.inputs and len(study.inputs.names) > 1:
+        report.heading(f"Which inputs matter to {study.model_name}")
+        add_sensitivity(report, "inputs", study.inputs, study.dataset.target, study.shapley)
 
 
 def add_equation(report: Report, study: Study) -> None:

@@ -88,8 +88,8 @@ def add_sensitivity(
 ) -> None:
     """Add one figure: Sobol indices, removal, and any Shapley values."""
     caption = (
-        "Sobol indices share out the prediction's variance as the inputs vary independently. A "
-        "total index includes interactions, so totals may add up to over 1. Whiskers are 95 % "
+        "Sobol indices share out the prediction's variance as the inputs vary independently. The "
+        "total index ranks them; with interactions, totals add up to over 1. Whiskers are 95 % "
         f"intervals for the sampling. {100 * inputs.untested_share:.0f} % of the samples are "
         "unlike any test, and there the model guesses. Removal refits the model without one "
         "input, which looks unimportant if others can stand in for it. Its dashed line may differ "
@@ -98,7 +98,8 @@ def add_sensitivity(
     if shapley:
         caption += (
             f" Shapley values share out how far each of {len(shapley.rows)} representative tests "
-            f"is predicted from their mean, {amount(shapley.mean, target.unit)}."
+            f"is predicted from their mean, {amount(shapley.mean, target.unit)}. For any other "
+            "specimen, use scratch predict --explain."
         )
     with report.figure(name, caption, 2 + bool(shapley)) as panels:
         plot_sobol(panels[0], inputs.sobol, inputs.names)

@@ -17,11 +17,16 @@ SPLITS_CAPTION = (
     "One dot a split; the bar is the median. Where clouds overlap, one split can mislead."
 )
 METRICS = ["R²", "MAE", "MSE", "RMSE"]
-MODELS = (
-    "Linear is least squares, the baseline. SVR is support vector regression, and Forest a random "
-    "forest. ANN is one neural network, and PCA-ANN is one that takes principal components. "
-    "Committee blends Bayesian-regularised networks, Gaussian processes and a forest."
-)
+KINDS = {
+    "Linear": "least squares",
+    "SVR": "support vector regression with an RBF kernel",
+    "Forest": "a random forest",
+    "ANN": "a neural network with one hidden layer",
+    "PCA-ANN": "a neural network with one hidden layer, on principal components",
+    "Committee": "a weighted average of Bayesian-regularised neural networks, Gaussian processes "
+    "and a random forest",
+}
+MODELS = " ".join(f"{name} is {kind}." for name, kind in KINDS.items())
 
 
 def add_comparison(report: Report, results: Study | StrengthPaper) -> None:

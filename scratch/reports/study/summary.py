@@ -25,10 +25,9 @@ def study_summary(study: Study) -> list[str]:
         *dataset.remarks.doubts(),
         error_without_doubtful(study),
         *remarks_on_the_table(study),
-        f"Error on unseen rows, for {study.model_name} on {len(dataset.y):,} rows of "
-        f"{dataset.name}: {accuracy_text(study.accuracy, dataset.target.unit)}.",
+        f"Error on unseen rows ({study.model_name}, scored on {study.accuracy.n_rows:,} of "
+        f"{len(dataset.y):,}): {accuracy_text(study.accuracy, dataset.target.unit)}.",
         error_as_a_factor(study),
-        how_it_was_scored(study),
         what_was_held_out(study),
         rare_levels(study),
         *linked_inputs(study),
@@ -52,8 +51,12 @@ def the_answer(study: Study) -> str:
         return f"{said}, which does not beat {mean}. Do not rely on its predictions."
     if not accuracy.clearly_beats_the_mean:
         return f"{said}, which does not clearly beat {mean}: the gain may be chance."
-    ranking = study.inputs.ranking if study.inputs else []
-    return f"{said}, and {quoted(ranking[0])} matters most." if ranking[1:] else f"{said}."
+    if not study.inputs or len(study.inputs.names) == 1:
+        return f"{said}."
+    (first, second, *_), sobol = study.inputs.ranking, study.inputs.sobol
+    lead = np.diff(np.sort(sobol.total_order))[-1]
+    tied = f" and {quoted(second)}" if lead < sobol.total_order_margin.max() else ""
+    return f"{said}, and depends most on {quoted(first)}{tied}."
 
 
 def error_without_doubtful(study: Study) -> str:
@@ -80,15 +83,6 @@ def error_as_a_factor(study: Study) -> str:
     )
 
 
-def how_it_was_scored(study: Study) -> str:
-    if study.split != "paper":
-        return ""
-    return (
-        f"It rests on the {study.accuracy.n_rows:,} test rows of one split. Cross-validation, the "
-        "default, scores every row."
-    )
-
-
 def what_was_held_out(study: Study) -> str:
     dataset, n_groups = study.dataset, study.n_groups
     if name := dataset.group_name or study.merged_label:
@@ -104,10 +98,8 @@ def what_was_held_out(study: Study) -> str:
         return said if dataset.group_name else f"{said} --no-merge-labels turns this off."
     if n_groups == len(dataset.y):
         return ""
-    kind = "Near-replicates (rows with nearly equivalent inputs)"
-    if n_groups == len(np.unique(dataset.X, axis=0)):
-        kind = "Replicates (rows with equal inputs)"
-    said = f"{kind} were held out together, in {n_groups:,} groups."
+    kind = "Replicates" if n_groups == len(np.unique(dataset.X, axis=0)) else "Near-replicates"
+    said = f"{kind} were held out together, in {n_groups:,} groups of like inputs."
     if (freedom := len(dataset.y) - n_groups) < FEW_REPEATS:
         return said
     means = np.bincount(study.groups, dataset.y) / np.bincount(study.groups)
@@ -135,8 +127,7 @@ def linked_inputs(study: Study) -> list[str]:
         said.append(f"Inputs that move together in these tests, and so count as one: {joined}.")
     if derived := listed(n for n in study.predictor.separable_inputs() if n not in free):
         said.append(
-            f"Derived from the other inputs, so recomputed as they vary, and given no curve or "
-            f"rank: {derived}."
+            f"Derived from other inputs, so recomputed as they vary, with no curve: {derived}."
         )
     return said
 
@@ -148,10 +139,8 @@ def what_matters(study: Study) -> str:
         return ""
     said, ranking, unit = "", study.inputs.ranking, study.dataset.target.unit
     if ranking[1:]:
-        shares = dict(
-            zip(study.inputs.names, study.inputs.sobol.total_order.clip(0, 1), strict=True)
-        )
-        first = ", ".join(f"{quoted(name)} {100 * shares[name]:.0f} %" for name in ranking[:3])
+        shares = 100 * np.sort(study.inputs.sobol.total_order.clip(0, 1))[::-1]
+        first = ", ".join(map("{} {:.0f} %".format, map(quoted, ranking[:3]), shares))
         said = f"Share of the prediction's variance (total Sobol index): {first}. "
     if change := change_text(response := study.responses[ranking[0]], unit):
         said += (
