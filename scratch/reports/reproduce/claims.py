@@ -177,7 +177,7 @@ def on_the_models(results: StrengthPaper) -> Iterator[Claim]:
     leaders = [int(each.argmax()) + 1 for each in (sobol.total_order, removal.rmse)]
     yield Claim(
         "The fourth component matters most",
-        "component 4",
+        "4th, index 0.6",
         "{} by index, {} by removal".format(*leaders),
         confirmed_if(leaders == [4, 4]),
         "Component 4 has the largest total Sobol index, and its removal raises the RMSE most.",
