@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ]:
         add(option, metavar="NAME", nargs="+", action="extend", help=meaning)
     add("--group", metavar="NAME", help="hold out whole groups (soils, sites) of this column")
+    add("--no-merge-labels", action="store_true", help="let rows that share a label be parted")
     for option, meaning in [
         ("--exclude-lines", "lines of the file to leave out"),
         ("--keep-lines", "lines whose doubtful values are right as they stand"),
@@ -56,6 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
             dataset,
             model=arguments.model,
             split=arguments.split,
+            merge_labels=not arguments.no_merge_labels,
             random_state=arguments.seed,
             progress=show_progress,
         )

@@ -1,4 +1,4 @@
-"""Predict rows that were held out, for many settings at once, and score the predictions.
+"""Cross-validation (chapter 10): predict held-out rows, for many settings at once, and score them.
 
 Unlike scikit-learn, we pool the held-out predictions of all folds and score them once. An average
 of R² over small folds is erratic, and over folds of one row it is not even defined.
@@ -117,11 +117,15 @@ class CrossValidation:
         return predictions
 
 
-def scorer(scoring: str) -> Callable[[Array, Array], Array]:
-    """Return a function of (truth, predictions) that scores each row of predictions."""
-    check_choice("scoring", scoring, SCORES)
+def scorer(scoring: str | None) -> Callable[[Array, Array], Array]:
+    """Return a function of (truth, predictions) that scores each row of predictions.
+
+    None means R², a regressor's own score.
+    """
+    name = "r2" if scoring is None else scoring
+    check_choice("scoring", name, SCORES)
     return lambda truth, predictions: np.array(
-        [SCORES[scoring](truth, row) if np.isfinite(row).all() else np.nan for row in predictions]
+        [SCORES[name](truth, row) if np.isfinite(row).all() else np.nan for row in predictions]
     )
 
 
@@ -149,7 +153,7 @@ def validation_curve(
     param_range: Iterable[Any],
     groups: ArrayLike | None = None,
     cv: Any = 5,
-    scoring: str = "r2",
+    scoring: str | None = "r2",
 ) -> tuple[Array, Array]:
     """Return pooled (training scores, held-out scores), one of each for each value of a setting."""
     score, settings = scorer(scoring), combinations({param_name: param_range})

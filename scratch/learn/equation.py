@@ -19,11 +19,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratch.learn.base import Regressor, checked_names
+from scratch.learn.base import GroupedRegressor, checked_names
+from scratch.learn.intervals import FEWEST_SCORES
 from scratch.learn.linear import LinearRegression
 from scratch.learn.replicates import near_replicate_groups
 from scratch.learn.scaling import correlation_matrix, spans_decades
-from scratch.numerics.arrays import Array
+from scratch.numerics.arrays import Array, Indices
 from scratch.numerics.checks import check_count
 
 MULTIPLIED_INPUTS = 12  # Of more inputs than this, only the most useful enter products.
@@ -43,12 +44,13 @@ Term = tuple[Factor, ...]
 
 
 @dataclass(eq=False)
-class ShortEquation(Regressor):
+class ShortEquation(GroupedRegressor):
     """The best linear equation, power law or sum of products that has at most `max_terms` terms.
 
     `fit` chooses the terms, so cross-validation scores that choice too. A term must earn its place:
-    the equation kept has the least n ln(squared error) + n_terms · ln(n · n_candidates), for n
-    rows, near-replicates counting once: the Bayesian information criterion, plus a searching fee.
+    the equation kept has the least n ln(squared error) + n_terms · ln(n · n_candidates): the
+    extended Bayesian information criterion, which charges for the search. Rows of one group err
+    together, so n counts the `groups`. Without nine of those, it counts groups of near-replicates.
 
     After `fit`: `form_`, `columns_` (those that it uses), and `text`. Coefficients are rounded as
     printed. Where the text would take the logarithm of zero or less, `predict` takes that of the
@@ -57,8 +59,10 @@ class ShortEquation(Regressor):
 
     max_terms: int = 6
 
-    def _fit(self, X: Array, y: Array) -> None:
-        most, n = check_count("max_terms", self.max_terms), near_replicate_groups(X).max() + 1
+    def _fit(self, X: Array, y: Array, groups: Indices | None = None) -> None:
+        if groups is None or groups.max() + 1 < FEWEST_SCORES:
+            groups = near_replicate_groups(X, y)
+        most, n = check_count("max_terms", self.max_terms), int(groups.max()) + 1
         self.signs_: Array = np.where(X.max(axis=0) > 0, 1, -1)
         amounts = self.signs_ * X
         self.lowest_: Array = amounts.min(axis=0)

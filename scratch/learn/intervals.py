@@ -1,7 +1,7 @@
-"""Conformal intervals: how wrong a model was on held-out rows is how wrong it will be on new ones.
+"""Conformal intervals (chapter 20): errors on held-out rows foretell those on new ones.
 
-1. Measure each held-out error, as a ratio (on a log scale) if the target is positive and skewed.
-2. Divide it by the typical error of predictions of that size. This is the row's score.
+1. Measure each held-out error, as a ratio (on a log scale) if the target spans decades.
+2. Divide it by the typical error of predictions of that size. This is the nonconformity score.
 3. Find the score that 90 % of new rows will stay below, and undo steps 2 and 1.
 """
 
@@ -12,7 +12,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scratch.learn.scaling import skewness
+from scratch.learn.scaling import spans_decades
 from scratch.learn.splits import group_numbers
 from scratch.numerics.arrays import Array, Indices
 from scratch.numerics.checks import InputError, as_vector
@@ -20,9 +20,8 @@ from scratch.numerics.student_t import critical_t
 
 COVERAGE = 0.9
 FEWEST_SCORES = 9  # Of fewer rows, or groups, even the worst covers under 90 % of new ones.
-SKEWED_TARGET = 0.5  # the skewness above which errors are measured as ratios
-N_KNOTS = 5
-PRIOR_ROWS = 5
+N_KNOTS = 17
+GROWTHS = 2 ** np.linspace(-8, 8, 33)  # to try, from the least prediction's error to the greatest's
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +43,16 @@ class Intervals:
 
 
 def conformal_intervals(
-    y: ArrayLike, held_out: ArrayLike, groups: ArrayLike | None = None
+    y: ArrayLike,
+    held_out: ArrayLike,
+    groups: ArrayLike | None = None,
+    logarithmic: bool | None = None,
 ) -> Intervals:
     """Make 90 % intervals from `held_out`: predictions of y by models that had not seen its row.
 
     If whole `groups` were held out, give them: the intervals are then for a new group, and are
-    widened if there are fewer than nine.
+    widened if there are fewer than nine. Errors are ratios if `logarithmic`; unset, if y spans
+    decades.
     """
     truth = as_vector("y", y)
     predicted = as_vector("held_out", held_out, len(truth))
@@ -57,20 +60,21 @@ def conformal_intervals(
         raise InputError(f"A 90 % interval needs {FEWEST_SCORES} rows, not {len(truth)}. Add more.")
     group = group_numbers(range(len(truth)) if groups is None else np.ravel(groups), len(truth))
 
-    logarithmic = bool(truth.min() > 0 and skewness(truth[:, None])[0] > SKEWED_TARGET)
+    logarithmic = spans_decades(truth) if logarithmic is None else logarithmic
+    if logarithmic and truth.min() <= 0:
+        raise InputError(f"A log scale needs y above 0, but it goes down to {truth.min():g}.")
     floor = truth.min() / 2 if logarithmic else 0.0 if truth.min() >= 0 else -math.inf
     predicted = np.maximum(predicted, floor)
     signed = np.log(truth / predicted) if logarithmic else truth - predicted
-    errors = np.abs(signed)
-
-    knots = np.unique(np.quantile(predicted, (np.arange(N_KNOTS) + 0.5) / N_KNOTS))
-    if not errors.any():
+    spaced = np.geomspace if logarithmic else np.linspace
+    knots = np.unique(spaced(predicted.min(), predicted.max(), N_KNOTS))
+    if not signed.any():
         return Intervals(knots, np.zeros(len(knots)), logarithmic, float(floor))
-    typical, typical_of_others = typical_errors(errors, predicted, knots, group)
-    scores = errors / typical_of_others
-    limit = conformal_quantile(scores, COVERAGE, effective_rows(scores, group))
+    typical = typical_errors(np.abs(signed), predicted, knots)
+    signed /= np.interp(predicted, knots, typical)
+    limit = conformal_quantile(np.abs(signed), COVERAGE, effective_rows(np.abs(signed), group))
     if 1 < group.max() + 1 < FEWEST_SCORES:
-        limit = max(limit, limit_for_few_groups(signed / typical_of_others, group))
+        limit = max(limit, limit_for_few_groups(signed, group))
     return Intervals(knots, limit * typical, logarithmic, float(floor))
 
 
@@ -98,23 +102,18 @@ def limit_for_few_groups(scores: Array, group: Indices) -> float:
     return math.sqrt(t**2 * np.mean(means**2) + z**2 * np.mean((scores - means[group]) ** 2))
 
 
-def typical_errors(
-    errors: Array, predicted: Array, knots: Array, group: Indices
-) -> tuple[Array, Array]:
-    """The mean error near each knot; and for each row, that near its prediction in other groups.
+def typical_errors(errors: Array, predicted: Array, knots: Array) -> Array:
+    """Return the typical error s at each knot, up to a factor: the likeliest straight line.
 
-    A row is shared between the two knots beside its prediction. Every knot also gets a few
-    imaginary rows with the overall mean error, which steady it where real ones are scarce.
+    If errors e follow Laplace's distribution with a scale in proportion to s, minus their
+    log-likelihood is mean(ln s) + ln mean(e/s) a row, plus a constant.
     """
-    shares = np.column_stack([np.interp(predicted, knots, hat) for hat in np.eye(len(knots))])
-    counts, sums = np.zeros((2, group.max() + 1, len(knots)))
-    np.add.at(counts, group, shares)
-    np.add.at(sums, group, shares * errors[:, None])
-    prior = PRIOR_ROWS * len(errors) / effective_rows(errors, group)
-    count, total = counts.sum(axis=0) + prior, sums.sum(axis=0) + prior * errors.mean()
-    # A new row had no part in its own typical error, so a held-out row must have none either.
-    of_others = ((total - sums) / (count - counts))[group]
-    return total / count, np.sum(shares * of_others, axis=1)
+
+    def cost(line: Array) -> float:
+        s = np.interp(predicted, knots, line)
+        return float(np.log(s).mean() + np.log(np.mean(errors / s)))
+
+    return min((np.linspace(1, growth, len(knots)) for growth in GROWTHS), key=cost)
 
 
 def effective_rows(values: Array, group: Indices) -> float:

@@ -1,4 +1,4 @@
-"""The region that a table's tests cover. Outside it, a model's held-out error promises nothing."""
+"""The applicability domain (chapter 20): outside it, a held-out error promises nothing."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scratch.learn.kernels import blocks, minus_squared_distances
-from scratch.learn.replicates import near_replicate_groups
-from scratch.numerics.arrays import Array, Mask
+from scratch.learn.replicates import SAMPLE_ROWS, near_replicate_groups
+from scratch.learn.splits import group_numbers
+from scratch.numerics.arrays import Array, Indices, Mask
 from scratch.numerics.checks import InputError, as_matrix
 
 USUAL_SHARE = 0.975  # A gap counts as usual if this share of tested rows has a neighbour as near.
@@ -60,17 +61,23 @@ class Region:
         """
         levels = [np.unique(column) for column in self.rows.T]
         snapped = np.column_stack([nearest_level(x, v) for x, v in zip(X.T, levels, strict=True)])
-        gaps = squared_gaps(unit_scaled(snapped, self.rows), unit_scaled(self.rows, self.rows), 0)
+        gaps = squared_gaps(unit_scaled(snapped, self.rows), unit_scaled(self.rows, self.rows))
         return gaps > self.reach + SLACK
 
 
-def region_of(X: ArrayLike) -> Region:
-    """Return the region that the rows of X (n_rows, n_features) cover."""
-    rows = np.unique(as_matrix("X", X), axis=0)
-    # The gaps that count are those between batches, not those among a batch's near-replicates.
-    tested = unit_scaled(rows[np.unique(near_replicate_groups(rows), return_index=True)[1]], rows)
-    # A tested row's nearest is itself, so its neighbour is the second nearest.
-    gaps = squared_gaps(tested[:: 1 + len(tested) // 2000], tested, rank=min(1, len(tested) - 1))
+def region_of(X: ArrayLike, groups: ArrayLike | None = None) -> Region:
+    """Return the region that the rows of X (n_rows, n_features) cover.
+
+    The gaps that count are those between the `groups` that were held out, or else between
+    near-replicates, and not those within one.
+    """
+    table = as_matrix("X", X)
+    rows, first = np.unique(table, axis=0, return_index=True)
+    group = (
+        near_replicate_groups(rows) if groups is None else group_numbers(groups, len(table))[first]
+    )
+    tested, step = unit_scaled(rows, rows), 1 + len(rows) // SAMPLE_ROWS
+    gaps = squared_gaps(tested[::step], tested, (group[::step], group) if np.ptp(group) else None)
     return Region(rows, float(np.quantile(gaps, USUAL_SHARE, method="lower")))
 
 
@@ -86,9 +93,15 @@ def nearest_level(values: Array, levels: Array) -> Array:
     return levels.take(np.searchsorted(midpoints, values))
 
 
-def squared_gaps(X: Array, tested: Array, rank: int) -> Array:
-    """The squared distance from each row of X to its nearest tested row (rank 0), or the next."""
+def squared_gaps(X: Array, tested: Array, groups: tuple[Indices, Indices] | None = None) -> Array:
+    """The squared distance from each row of X to its nearest tested row.
+
+    Given the `groups` of X and of the tested rows, it is to the nearest in another group.
+    """
     gaps = np.empty(len(X))
     for block in blocks(len(X), len(tested)):  # A block at a time, to bound the memory.
-        gaps[block] = np.partition(-minus_squared_distances(X[block], tested), rank)[:, rank]
+        counts = True if groups is None else groups[0][block, None] != groups[1]
+        gaps[block] = -minus_squared_distances(X[block], tested).max(
+            1, where=counts, initial=-np.inf
+        )
     return np.maximum(gaps, 0)

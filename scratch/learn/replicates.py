@@ -1,166 +1,117 @@
-"""Find the specimens of one batch, whose inputs differ only in a measured value's last digits.
+"""Which rows must stay together in a fold (chapter 10).
 
-Held out apart, each would be predicted from its twin, and the error would look far too small.
+Held out apart, the specimens of one batch would each be predicted from a twin, and the error would
+look far too small. The rule: rows stay together if they are closer to each other than a new
+specimen would be to the table. Spatial cross-validation calls this nearest-neighbour distance
+matching.
 
-1. Inputs that were set must agree exactly. Those that were measured count in shares of their range.
-2. The tolerance is the size of the clumps in which the rows come, if they do.
-3. The table is cut at its widest gaps until every piece is that narrow, so no chain can form.
-
-If every batch aims at the same density, that column is all scatter, and its range is no yardstick.
-So if many rows are left alone, each value is replaced by its aim, to see whether batches appear.
+1. Scale each input by its effect on the target, so that no unit or origin matters.
+2. Find how far a typical new specimen would be from its nearest row.
+3. Cluster the rows up to that distance, by complete linkage.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from scratch.learn.kernels import blocks, minus_squared_distances
+from scratch.learn.scaling import column_mean, column_spread
 from scratch.learn.splits import replicate_groups
 from scratch.numerics.arrays import Array, Indices
-from scratch.numerics.checks import as_matrix
+from scratch.numerics.checks import as_matrix, as_vector
 
-NEAR = 0.1  # The most by which near-replicates differ in any input, as a share of its range.
-NEAR_IF_CROSSED = 0.02  # ... in one that takes every value at every setting of the other inputs.
-ALWAYS_NEAR = 0.002  # Rows this close are near-replicates even if the others do not clump.
-LAST_DIGITS = 0.05  # Values that differ by more than this share of their size were meant to.
-MANY_ALONE = 0.25  # With this share of the groups single rows, scatter may have hidden batches.
-# Such batches are small, and seldom single. By chance, their spreads differ by at least this share.
-MOST_SPECIMENS, FEW_ALONE, CHANCE_SPREAD = 6, 0.2, 0.15
-# The tolerance is judged from a sample of the rows, each paired with every row.
-SAMPLE_ROWS = 300
-MOST_PAIRS = 2_000_000
+LARGEST_GROUP = 6  # distinct rows
+# These three only bound the cost.
+SAMPLE_ROWS = 1_000
+MOST_PAIRED_INPUTS = 30
+CELL_ROWS = 400
 
 
-def near_replicate_groups(X: ArrayLike) -> Indices:
+def near_replicate_groups(X: ArrayLike, y: ArrayLike | None = None) -> Indices:
     """Return a group number for each row of X, shared by replicates and by near-replicates.
 
-    Near-replicates agree in every design factor, and within a tenth of the range in every measured
-    input. They are also much closer to each other than to the rest: rows that are merely dense
-    stay apart. An input that only scatters about a few levels counts as a design factor. If there
-    are no near-replicates, the result is that of `replicate_groups`.
+    Near-replicates are closer to each other than a new specimen would be to the table. Each input
+    counts by its effect on `y`, so one that only scatters counts for little. Without `y`, all count
+    alike, in standard deviations. Equal rows always share a group, and no group has more than six
+    distinct rows.
     """
     table = as_matrix("X", X)
-    groups = clumps(table)
-    if np.mean(np.bincount(groups) == 1) < MANY_ALONE:
-        return groups
-    # Three values may be a design's levels, which repeat evenly, or readings to few digits.
-    repeats_evenly = np.ptp(np.bincount(replicate_groups(table))) == 0
-    for fewest_a_level in [6] if repeats_evenly else [6, 3]:
-        aims = aimed_at(table, fewest_a_level)
-        if (aims != table).any() and are_batches(batches := clumps(aims), table - aims):
-            return batches
-    return groups
-
-
-def aimed_at(table: Array, fewest_a_level: int) -> Array:
-    """Where a column scatters narrowly about a few levels, replace each value by its level."""
-    aims = table.copy()
-    for column in aims.T:
-        values, place = np.unique(column, return_inverse=True)
-        which = np.cumsum(np.r_[0, np.diff(values) > LAST_DIGITS * np.abs(values[1:])])[place]
-        levels = np.bincount(which, column) / np.bincount(which)
-        is_narrow = np.std(column - levels[which]) < LAST_DIGITS * np.abs(column).mean()
-        if is_narrow and len(values) >= fewest_a_level * len(levels):
-            column[:] = levels[which]
-    return aims
-
-
-def are_batches(groups: Indices, scatter: Array) -> bool:
-    """Whether the groups hold a few specimens each, whose `scatter` about their aims is chance.
-
-    Rows that share a mix by accident make uneven groups: the variance of the sizes is near their
-    mean. And chance spreads some batches more widely than others, but set levels spread all alike.
-    """
-    sizes = np.bincount(groups)
-    is_even = sizes.var() < sizes.mean() / 3 and np.mean(sizes == 1) < FEW_ALONE
-    if not is_even or np.median(sizes) > MOST_SPECIMENS:
-        return False
-    batches = np.split(scatter[groups.argsort()], np.cumsum(sizes)[:-1])
-    spreads = np.array([np.ptp(batch, axis=0) for batch in batches if len(batch) > 1])
-    return bool(np.all(spreads.std(axis=0) >= CHANCE_SPREAD * spreads.mean(axis=0)))
-
-
-def clumps(table: Array) -> Indices:
-    """Return a group number for each row, by the three steps above."""
+    # Rounded, the standard scores are the same in any unit, and so ties break the same way.
+    Z = np.round((table - column_mean(table)) / column_spread(table), 7)
+    if y is not None:
+        Z *= effects(Z, as_vector("y", y, len(Z))).round(7)
     exact = replicate_groups(table)
-    rows = table[np.unique(exact, return_index=True)[1]]
-    places = np.column_stack(
-        [place_in_range(x) if is_measured(rows, k) else level(x) for k, x in enumerate(rows.T)]
+    distinct = np.sort(np.unique(exact, return_index=True)[1])
+    limit = distance_of_a_new_specimen(Z[distinct])
+    group = np.empty(len(distinct), dtype=np.intp)  # of each set of equal rows
+    for cell in cells(Z, distinct):
+        group[exact[cell]] = exact[cell][complete_linkage(Z[cell], limit)]
+    return np.unique(group, return_inverse=True)[1][exact]
+
+
+def effects(Z: Array, y: Array) -> Array:
+    """Return how much each standardised input moves y, as a share of y's standard deviation.
+
+    Fit a quadratic by ridge regression. An input's effect is the standard deviation of the sum of
+    the terms that hold it: itself, its square, and its products with the others.
+    """
+    sample = np.random.default_rng(0).permutation(len(Z))[:SAMPLE_ROWS]
+    Z, y, inputs = Z[sample], y[sample], np.arange(Z.shape[1])
+    a, b = np.triu_indices(len(inputs)) if len(inputs) <= MOST_PAIRED_INPUTS else (inputs, inputs)
+    terms = np.hstack([Z, Z[:, a] * Z[:, b]])
+    terms -= terms.mean(axis=0)
+    # A small design cannot tell a product from the other terms, so products are shrunk far more.
+    penalties = np.r_[np.ones(len(inputs)), np.where(a == b, 1, len(Z) / 4)]
+    target = (y - y.mean()) / (y.std() or 1)
+    terms *= np.linalg.solve(terms.T @ terms + np.diag(penalties), terms.T @ target)
+    return np.array(
+        [terms[:, np.r_[inputs == k, (a == k) | (b == k)]].sum(1).std() for k in inputs]
     )
 
-    # An input with many values was still set, batch by batch, if neighbours nearly always share it.
-    step = 1 + max(len(rows) // SAMPLE_ROWS, len(rows) ** 2 // MOST_PAIRS)
-    sample = np.arange(0, len(rows), step)
-    neighbour = distances_from(sample, places).argmin(axis=1)
-    for column in np.flatnonzero(np.mean(rows[sample] == rows[neighbour], axis=0) >= 0.75):
-        places[:, column] = level(rows[:, column])
 
-    tolerance = clump_size(distances_from(sample, places))
-    return cut_at_gaps(places, tolerance)[exact] if tolerance else exact
-
-
-def is_measured(rows: Array, column: int) -> bool:
-    """Whether at least half of the gaps between a column's values are slight, unlike a design's."""
-    values = np.unique(rows[:, column])
-    gaps, n_settings = np.diff(values), len(rows) / len(values)
-    is_crossed = n_settings > 1 and n_settings.is_integer()
-    is_crossed = is_crossed and n_settings == len(np.unique(np.delete(rows, column, 1), axis=0))
-    near = NEAR_IF_CROSSED if is_crossed else NEAR
-    is_slight = gaps <= np.minimum(near * gaps.sum(), LAST_DIGITS * np.abs(values[1:]))
-    return bool(is_slight.any() and is_slight.mean() >= 0.5)
+def distance_of_a_new_specimen(rows: Array) -> float:
+    """Return the median distance to the nearest row, of random points between pairs of rows."""
+    generator = np.random.default_rng(0)
+    start, end = rows[generator.integers(len(rows), size=(2, SAMPLE_ROWS))]
+    new = start + generator.random((SAMPLE_ROWS, 1)) * (end - start)
+    nearest = [
+        -minus_squared_distances(new[block], rows).max(axis=1)
+        for block in blocks(len(new), len(rows))
+    ]
+    return float(np.sqrt(abs(np.median(np.concatenate(nearest)))))
 
 
-def place_in_range(column: Array) -> Array:
-    """Return each value as a share of the range, which a few wild values may not stretch."""
-    lower_quartile, upper_quartile = np.quantile(np.unique(column), [0.25, 0.75])
-    width: float = min(np.ptp(column), 4 * (upper_quartile - lower_quartile))
-    return np.asarray((column - column.min()) / width)
+def cells(Z: Array, rows: Indices) -> Iterator[Indices]:
+    """Cut a long table into cells of neighbouring rows, since linkage compares every pair.
 
-
-def level(column: Array) -> Array:
-    """Number the different values 0, 1, 2, …, which puts them all beyond any tolerance."""
-    return np.unique(column, return_inverse=True)[1].astype(float)
-
-
-def distances_from(sample: Indices, places: Array) -> Array:
-    """Return the largest difference in any input, from each sampled row to every other row."""
-    distances = np.zeros((len(sample), len(places)))
-    for column in places.T:
-        np.maximum(distances, np.abs(column[sample, None] - column), out=distances)
-    distances[np.arange(len(sample)), sample] = np.inf
-    return distances
-
-
-def clump_size(distances: Array) -> float:
-    """Return the widest tolerance within which rows clump, or 0 if none is near another.
-
-    Among scattered rows, each doubling of a distance multiplies the neighbours within it by the
-    same factor, of 2 or more. So two wider counts tell how many to expect. A clump has more.
+    Each cut crosses the most spread input, at the widest gap in its middle half.
     """
-    near = np.sort(distances[distances <= 4 * NEAR])
-    for tolerance in np.geomspace(NEAR, ALWAYS_NEAR, 20):
-        found, wider, widest = np.searchsorted(near, tolerance * np.array([1, 2, 4]), "right")
-        # A clump that holds an eighth of the table is its bulk, and no batch.
-        if 0 < found <= distances.size / 8:
-            expected = (wider - found) / max(1, widest / wider - 1)
-            by_chance = 1.5 * expected + 3 * np.sqrt(found + expected)
-            if found > by_chance or tolerance <= ALWAYS_NEAR:
-                return float(tolerance)
-    return 0.0
+    if len(rows) <= CELL_ROWS:
+        yield rows
+        return
+    values, quarter = Z[rows, Z[rows].std(axis=0).argmax()], len(rows) // 4
+    order = values.argsort(kind="stable")
+    cut = quarter + 1 + np.diff(values[order[quarter:-quarter]]).argmax()
+    yield from cells(Z, np.sort(rows[order[:cut]]))
+    yield from cells(Z, np.sort(rows[order[cut:]]))
 
 
-def cut_at_gaps(places: Array, tolerance: float) -> Indices:
-    """Cut the rows at their widest gaps until no piece is wider than `tolerance`. Number them."""
-    group, n_groups = np.empty(len(places), np.intp), 0
-    pieces = [np.arange(len(places))]
-    while pieces:
-        piece = pieces.pop()
-        ascending = np.sort(places[piece], axis=0)
-        too_wide = ascending[-1] - ascending[0] > tolerance
-        if too_wide.any():
-            gaps = np.diff(ascending, axis=0) * too_wide
-            column = gaps.max(axis=0).argmax()
-            # Gaps of much the same size are cut together, so that even steps all stay apart.
-            cuts = np.flatnonzero(gaps[:, column] >= min(tolerance, 0.8 * gaps.max()))
-            pieces += np.split(piece[places[piece, column].argsort()], cuts + 1)
-        else:
-            group[piece], n_groups = n_groups, n_groups + 1
-    return group
+def complete_linkage(rows: Array, limit: float) -> Indices:
+    """Join the two nearest groups, again and again. Return the first row of each row's group.
+
+    The distance between two groups is that of their furthest rows, so no chain can form.
+    """
+    distances = np.sqrt(np.abs(minus_squared_distances(rows, rows)))
+    np.fill_diagonal(distances, np.inf)
+    first = np.arange(len(rows))
+    while distances.min() < limit:
+        a, b = sorted(divmod(int(distances.argmin()), len(rows)))
+        joined = (first == a) | (first == b)
+        if joined.sum() > LARGEST_GROUP:
+            distances[a, b] = distances[b, a] = np.inf
+            continue
+        first[joined] = a
+        distances[a] = distances[:, a] = np.maximum(distances[a], distances[b])
+        distances[b] = distances[:, b] = np.inf
+    return first

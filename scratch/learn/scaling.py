@@ -46,12 +46,6 @@ def spans_decades(values: Array) -> bool:
     return bool(0 < values.min() < low <= high / 100)
 
 
-def skewness(X: Array) -> Array:
-    """Return mean z³ of each standardised column: positive if its long tail is on the right."""
-    skew: Array = np.mean(((X - column_mean(X)) / column_spread(X)) ** 3, axis=0)
-    return skew
-
-
 def correlation_matrix(X: Array) -> Array:
     """Return Pearson's r between the columns of X. A constant one has 0, even with itself."""
     Z = (X - column_mean(X)) / column_spread(X)

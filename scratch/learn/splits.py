@@ -1,4 +1,4 @@
-"""Ways to hold rows out. A fold is a pair of row numbers: (train, test)."""
+"""Ways to hold rows out (chapter 10). A fold is a pair of row numbers: (train, test)."""
 
 import math
 from collections.abc import Iterator
@@ -136,11 +136,11 @@ def paper_split(
 def folds_of(cv: Any, X: Any, y: object = None, groups: ArrayLike | None = None) -> list[Fold]:
     """Return the folds that `cv` stands for: a count, a splitter, or (train, test) pairs.
 
-    A count means KFold, or GroupKFold if `groups` is given.
+    A count means KFold, or GroupKFold if `groups` is given. None means 5.
     """
     if cv is None or isinstance(cv, Number | str):
         splitter = KFold if groups is None else GroupKFold
-        cv = splitter(check_count("cv", cv, at_least=2))
+        cv = splitter(check_count("cv", 5 if cv is None else cv, at_least=2))
     pairs = cv.split(X, y, groups) if hasattr(cv, "split") else cv
     rows = np.arange(len(X))
     try:

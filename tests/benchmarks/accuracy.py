@@ -97,7 +97,7 @@ def rivals(n_inputs, seed):
 
 def errors_on(X, y, seed):
     """Return the held-out RMSE of each rival's best variant, and then Committee's."""
-    groups, folds = near_replicate_groups(X), GroupKFold(5, shuffle=True, random_state=seed)
+    groups, folds = near_replicate_groups(X, y), GroupKFold(5, shuffle=True, random_state=seed)
 
     def rmse(model):
         return root_mean_squared_error(y, cross_val_predict(model, X, y, groups=groups, cv=folds))

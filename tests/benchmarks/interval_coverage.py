@@ -37,7 +37,7 @@ MODELS = {
 def held_out_splits(model, dataset, repeats):
     """Yield, for each split, the arguments of `conformal_intervals`, then new y and predictions."""
     X, y, groups = dataset.X, dataset.y, dataset.groups
-    together = near_replicate_groups(X) if groups is None else groups
+    together = near_replicate_groups(X, y) if groups is None else groups
     for seed in range(repeats):
         folds = GroupKFold(5, shuffle=True, random_state=seed)
         for train, test in folds.split(X, y, together):

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -8,7 +10,7 @@ from scratch.learn.committee.blend import blending_weights
 from scratch.learn.committee.gaussian_process import (
     GaussianProcess,
     covariance,
-    minus_log_evidence,
+    minus_log_marginal_likelihood,
     unpack,
 )
 from scratch.learn.committee.leaving_out import process_errors, ridge_errors
@@ -32,10 +34,11 @@ def test_the_evidence_and_its_gradient():
     )
     C = 1 + 4 / 3 * rows @ rows.T + (noise + 1e-6) * np.eye(15)
     C += broad[0] * np.exp(-(d_broad**2) / 2) + local[0] * (1 + d_local) * np.exp(-d_local)
-    value, gradient = minus_log_evidence(logs, rows, y)
+    value, gradient = minus_log_marginal_likelihood(logs, rows, y)
     assert_allclose(value, (y @ np.linalg.solve(C, y) + np.linalg.slogdet(C)[1]) / 2)
     ends = [
-        [minus_log_evidence(logs + s * h, rows, y)[0] for h in np.eye(9)] for s in (1e-5, -1e-5)
+        [minus_log_marginal_likelihood(logs + s * h, rows, y)[0] for h in np.eye(9)]
+        for s in (1e-5, -1e-5)
     ]
     assert_allclose(gradient, np.subtract(*ends) / 2e-5, atol=1e-6)
 
@@ -77,7 +80,7 @@ def test_blending_weights_by_hand():
     assert_allclose(blending_weights(np.zeros((2, 3))), [0.5, 0.5])
 
 
-def test_only_skewed_amounts_are_logged():
+def test_only_amounts_that_a_logarithm_evens_out_are_logged():
     even = np.linspace(-3, 3, 41)
     table = np.c_[np.exp(even), even + 4, np.exp(even) - 1, even > 2]
     warp = InputWarp().fit(table)
@@ -85,6 +88,44 @@ def test_only_skewed_amounts_are_logged():
     assert_allclose(warp.transform(table)[:, 0], even / even.std() / 2, atol=1e-12)
     below = warp.transform([[x, 0, 0, 0] for x in (-1, 0, 0.01, 0.05, 1)])[:, 0]
     assert np.all(np.diff(below) > 0)
+
+
+@pytest.mark.parametrize(
+    ("levels", "sign"),
+    [
+        ([7, 28, 90], 1),
+        ([6, 7, 8, 27, 28, 29, 89, 90, 91], 1),
+        ([0, 1, 3, 5, 13], 1),
+        ([-20, -10, -5, -2, -1], -1),
+        ([2, 4, 6, 8], 0),
+        ([3, 6, 10], 0),
+        ([7, 90], 0),
+    ],
+    ids=str,
+)
+def test_the_levels_decide_the_scale_however_often_each_was_tested(levels, sign):
+    for extra in [], [levels[0]] * 30, [levels[-1]] * 30:
+        assert np.sign(InputWarp().fit(np.c_[levels + extra]).knees_) == sign
+
+
+def test_strength_has_no_peak_between_wide_curing_ages():
+    def strength(cement, cycles, days):
+        return (100 + 150 * cement) * days / (days + 5) * (0.6 + 0.4 * np.exp(-cycles / 2))
+
+    tested = np.repeat(list(product([2, 5, 8], [0, 2, 8], [7, 28, 90])), 3, axis=0)
+    measured = strength(*tested.T) * np.random.default_rng(0).normal(1, 0.02, 81)
+    between = np.array([[5, 2, days] for days in (14, 45, 60, 75)])
+    assert_allclose(fitted(tested, measured).predict(between), strength(*between.T), rtol=0.05)
+
+
+def test_a_rate_varied_over_decades_about_a_base_test_is_predicted_unseen():
+    rate = np.r_[0.01, 0.1, 1, 10, 100, np.ones(10)]
+    frost = np.r_[np.full(5, -5), -1, -2, -3, -10, -20, np.full(5, -5)]
+    water = np.r_[np.full(10, 18), 12, 14, 16, 20, 22]
+    table, y = np.c_[rate, frost, water], 600 * rate**0.12 * (-frost) ** 0.6 * (18 / water) ** 0.4
+    for row in 1, 3, 6, 8:
+        model = fitted(np.delete(table, row, axis=0), np.delete(y, row))
+        assert_allclose(model.predict(table[[row]]), y[row], rtol=0.1)
 
 
 def test_a_frost_is_logged_as_the_same_degrees_below_zero_would_be():
@@ -173,9 +214,18 @@ def test_every_member_is_judged_on_groups_that_it_did_not_see(monkeypatch):
     soil = np.arange(120) % 15
     table, offsets = np.c_[X[soil], X[:120, 0]], np.random.default_rng(1).normal(size=15)
     y = 10 + offsets[soil] / offsets.std() + 0.02 * Y[:120]
-    for groups in [None, soil.astype(str)]:
+    for groups in [np.arange(120), soil.astype(str)]:
         Committee(random_state=0).fit(table, y, groups)
     assert judged[0].max() < 0.4 and judged[1].min() > 0.7
+
+
+def test_a_team_of_networks_is_judged_by_the_mean_of_their_errors(monkeypatch):
+    judged = []
+    monkeypatch.setattr(blend, "blending_weights", lambda e: judged.append(e) or np.ones(len(e)))
+    monkeypatch.setattr(blend, "leave_out_errors", lambda member, rows: np.ones(len(rows.y)))
+    Committee(n_networks=4, random_state=0).fit(X[:20], Y[:20])
+    # On 20 rows, optimism doubles a process's squared errors, and trebles a network's.
+    assert_allclose(judged[0][:4, 0] ** 2, [2, 2, 2, 3])
 
 
 def test_one_group_is_as_good_as_none():
@@ -210,4 +260,4 @@ def test_the_luck_of_the_largest_values_does_not_decide_the_scale(seed):
 )
 def test_values_that_stand_for_zero_do_not_put_the_committee_on_a_log_scale(y):
     assert np.percentile(y[:70], 90) > 100 * np.percentile(y[:70], 10)
-    assert len(fitted(X[:70], y[:70]).members_) > 1
+    assert not fitted(X[:70], y[:70]).logarithmic_

@@ -109,6 +109,29 @@ def test_a_permeability_gets_a_power_law_that_is_right_at_its_low_end(seed):
     assert abs(np.median(np.log10(equation.predict(X[:30]) / truth))) < 0.3
 
 
+@pytest.mark.parametrize("decades", [False, True])
+def test_a_power_law_is_scaled_to_have_the_right_mean(decades):
+    truth = X[:, 0] ** (5 if decades else 2)
+    y = truth * np.random.default_rng(0).lognormal(0, 0.3, 80)
+    equation = ShortEquation(max_terms=1).fit(X[:, :1], y)
+    assert (equation.form_, equation.spans_decades_) == ("power law", decades)
+    fit = equation.predict(X[:, :1])
+    assert_allclose(np.mean(y / fit) if decades else y.mean() / fit.mean(), 1, rtol=2e-3)
+
+
+def test_the_luck_of_a_few_specimens_earns_no_terms_however_many_stages_each_has():
+    specimen, stage = np.divmod(np.arange(180), 15)
+    table = np.c_[X[specimen, :3], stage]
+    y = 3 * stage + np.random.default_rng(0).normal(0, 5, 12)[specimen]
+    assert ShortEquation().fit(table, y, specimen).columns_ == [3]
+    assert len(ShortEquation().fit(table, y).columns_) > 1
+
+
+def test_three_soils_still_leave_room_for_an_equation():
+    y = pasted("31*cement^0.8*days^0.3", X)
+    assert ShortEquation().fit(X, y, np.arange(80) % 3).columns_ == [0, 1]
+
+
 def test_eight_mixes_are_enough_for_three_main_effects():
     design = np.repeat(list(product([2, 8], [7, 28], [12, 20])), 3, axis=0)
     y = 500 + design @ [50, 12, -25] + np.random.default_rng(0).normal(0, 15, 24)

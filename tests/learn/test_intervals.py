@@ -58,9 +58,9 @@ def test_coverage_on_the_bundled_tables(name):
     assert min(quarters) >= 0.8
 
 
-def test_a_skewed_target_gets_positive_bounds_in_any_unit():
+def test_a_target_over_decades_gets_positive_bounds_in_any_unit():
     generator = np.random.default_rng(0)
-    predicted = np.exp(generator.normal(size=100))
+    predicted = np.exp(2.5 * generator.normal(size=100))
     y = predicted * np.exp(0.5 * generator.normal(size=100))
     new = np.array([-1, 0.1, 1, 10])
     low, high = conformal_intervals(y, predicted).bounds(new)
@@ -68,6 +68,13 @@ def test_a_skewed_target_gets_positive_bounds_in_any_unit():
     np.testing.assert_allclose(np.sqrt(low * high)[1:], new[1:])
     tiny = conformal_intervals(1e-10 * y, 1e-10 * predicted).bounds(1e-10 * new)
     np.testing.assert_allclose(tiny, [1e-10 * low, 1e-10 * high])
+
+
+def test_the_caller_may_decide_the_scale():
+    y = np.geomspace(1, 1e4, 20)
+    assert not conformal_intervals(y, 1.1 * y, logarithmic=False).logarithmic
+    with pytest.raises(InputError, match="log scale needs y above 0"):
+        conformal_intervals(y - 1, y, logarithmic=True)
 
 
 def test_a_perfect_model_and_a_constant_one():

@@ -45,11 +45,19 @@ def test_a_level_is_judged_by_its_own_rows():
     assert region.outside([[1000, 1, 0], [1800, 1, 0]]).tolist() == [False, True]
 
 
-@pytest.mark.parametrize("rank", [0, 1])
-def test_gaps_agree_with_brute_force_across_blocks(rank):
-    X, tested = uniform(600, 2), uniform(2000, 2, seed=1)
-    expected = np.sort(((X[:, None] - tested) ** 2).sum(axis=2), axis=1)[:, rank]
-    np.testing.assert_allclose(squared_gaps(X, tested, rank), expected, atol=1e-12)
+def test_gaps_agree_with_brute_force_across_blocks():
+    X, tested, groups = uniform(600, 2), uniform(2000, 2, seed=1), np.arange(2000) % 3
+    squares = ((X[:, None] - tested) ** 2).sum(axis=2)
+    np.testing.assert_allclose(squared_gaps(X, tested), squares.min(axis=1), atol=1e-12)
+    squares[groups[:600, None] == groups] = np.inf
+    to_others = squared_gaps(X, tested, (groups[:600], groups))
+    np.testing.assert_allclose(to_others, squares.min(axis=1), atol=1e-12)
+
+
+def test_the_gaps_that_count_are_those_between_the_groups_given():
+    water, stress = np.array(list(product([14, 18, 22], np.linspace(0, 1, 11)))).T
+    assert region_of(np.c_[water, stress], groups=water).reach == pytest.approx(0.5**2)
+    assert region_of(np.c_[water, stress], groups=range(33)).reach == pytest.approx(0.1**2)
 
 
 def test_near_replicates_do_not_shrink_the_region():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from scratch.learn import GroupKFold, KFold, paper_split, replicate_groups
+from scratch.learn.cross_validation import scorer
 from scratch.learn.splits import folds_of
 from scratch.numerics.checks import InputError
 
@@ -97,3 +98,9 @@ def test_a_seed_without_shuffling_is_refused(kind):
 def test_a_missing_group_label_is_named(groups):
     with pytest.raises(InputError, match=r"groups\[2\] is missing"):
         list(GroupKFold(2).split(range(4), groups=groups))
+
+
+def test_none_means_what_it_does_in_scikit_learn():
+    X, y = np.c_[0:20], np.sin(np.arange(20))
+    assert [test.tolist() for _, test in folds_of(None, X)] == np.arange(20).reshape(5, 4).tolist()
+    assert scorer(None)(y, y[None] / 2) == scorer("r2")(y, y[None] / 2)

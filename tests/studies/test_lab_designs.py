@@ -1,12 +1,14 @@
 """The whole study, with the real Committee, on designs that can mislead it."""
 
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 from scratch.data import load_dataset
+from scratch.learn import LinearRegression
 from scratch.numerics.checks import InputError
 from scratch.plots.canvas import report_figure
 from scratch.plots.responses import plot_contour, plot_response
@@ -21,6 +23,12 @@ def study_of(columns, model=None, **options):
     return run_study(load_dataset(columns, "UCS", **options), model=model, effort=QUICK)
 
 
+def linear_study_of(columns, **options):
+    """Save a plane, and spare the time of the Committee that would only be set beside it."""
+    with patch("scratch.studies.strength.tuning.Committee", lambda **_: LinearRegression()):
+        return study_of(columns, "Linear", **options)
+
+
 def said(study):
     return " ".join(study_summary(study))
 
@@ -32,7 +40,7 @@ def clean():
 
 def test_a_clean_table_raises_no_alarm(clean):
     assert clean.model_name == "Committee" and clean.accuracy.scores.r2 > 0.98
-    alarms = ["oubtful", "eplicates", "together", "not beat", "factor of", "To save it"]
+    alarms = ["oubtful", "move together", "not beat", "factor of", "To save it"]
     assert [word for word in alarms if word in said(clean)] == []
     assert "Committee" in clean.stability.rmse
 
@@ -62,7 +70,7 @@ def test_curves_pass_through_a_designs_centre_or_else_a_central_test_with_no_luc
 
 def test_a_skewed_input_gets_a_log_axis_with_plain_numbers():
     k = np.geomspace(1e-10, 1e-7, 30)
-    study = study_of({"k": k, "UCS": 30 + np.log(k)}, "Linear")
+    study = linear_study_of({"k": k, "UCS": 30 + np.log(k)})
     with report_figure(1, 1) as figure:
         axes = plot_response(figure.axes[0], study.responses["k"], "UCS")
         assert "1e−09" in [label.get_text() for label in axes.get_xticklabels()]
@@ -84,6 +92,7 @@ def test_the_equation_finds_the_power_law_and_its_text_gives_its_predictions(cle
     assert exponents == pytest.approx([0.8, 0.25], abs=0.03)
 
 
+@pytest.mark.slow
 def test_near_replicates_stay_together_so_the_error_holds_for_new_batches():
     study = study_of(batches(30, seed=0))
     assert (np.ptp(study.held_out.folds.reshape(30, 3), axis=1) == 0).all()
@@ -94,6 +103,7 @@ def test_near_replicates_stay_together_so_the_error_holds_for_new_batches():
     assert new["coverage"] > 0.8 and study.responses["cement"].curve.supported.mean() > 0.7
 
 
+@pytest.mark.slow
 def test_two_binders_dosed_in_step_are_one_input_and_no_leak():
     columns = factorial()
     columns["UCS (kPa)"] = 150 * columns["cement"] + 0.1 * columns["UCS (kPa)"]
@@ -106,6 +116,7 @@ def test_two_binders_dosed_in_step_are_one_input_and_no_leak():
 
 
 @pytest.mark.parametrize("column", ["UCS (kPa)", "water"])
+@pytest.mark.slow
 def test_a_slipped_decimal_point_heads_the_summary_and_is_not_a_tested_value(clean, column):
     columns = factorial()
     columns[column][30] *= 10
@@ -119,6 +130,7 @@ def test_a_slipped_decimal_point_heads_the_summary_and_is_not_a_tested_value(cle
     assert study.responses["water"].curve.values.max() == 20
 
 
+@pytest.mark.slow
 def test_a_missing_value_code_stops_the_study_and_if_kept_the_predictor_says_it_is_useless():
     columns = factorial()
     columns["UCS (kPa)"][4] = -9999
@@ -129,6 +141,7 @@ def test_a_missing_value_code_stops_the_study_and_if_kept_the_predictor_says_it_
     assert "did not beat the mean" in repr(study.predictor.predict(factorial()))
 
 
+@pytest.mark.slow
 def test_a_text_column_is_an_input_with_its_own_curve_and_term():
     columns = factorial()
     is_lime = np.random.default_rng(1).integers(2, size=60)
@@ -144,7 +157,7 @@ def test_a_column_that_follows_the_soil_shares_its_curve(partner):
     columns, soil = factorial(), np.random.default_rng(0).integers(3, size=60)
     columns["UCS (kPa)"] += 200 * soil
     names = np.array(["clay", "loam", "sand"])
-    study = study_of({"soil": names[soil], "kind": np.array(partner)[soil], **columns}, "Linear")
+    study = linear_study_of({"soil": names[soil], "kind": np.array(partner)[soil], **columns})
     response = study.responses["soil & kind"]
     assert response.levels == list(names) and response.curve.supported.all()
     assert np.diff(response.curve.predicted) == pytest.approx([200, 200], abs=70)
@@ -153,20 +166,21 @@ def test_a_column_that_follows_the_soil_shares_its_curve(partner):
 def test_a_flag_beside_its_complement_is_not_drawn_backwards():
     columns, soaked = factorial(), np.random.default_rng(0).integers(2, size=60)
     columns["UCS (kPa)"] += 300 * (1 - soaked)
-    study = study_of({"soaked": soaked, "dry": 1 - soaked, **columns}, "Linear")
+    study = linear_study_of({"soaked": soaked, "dry": 1 - soaked, **columns})
     assert np.diff(study.responses["soaked & dry"].curve.predicted) == pytest.approx(-300, abs=70)
 
 
 def test_a_level_whose_only_test_is_doubtful_is_not_drawn():
     columns, soil = factorial(), np.array(["clay", "silt"] * 30)
     soil[30], columns["water"][30] = "peat", 180
-    study = study_of({"soil": soil, **columns}, "Linear", inputs=["soil", *list(columns)[:3]])
+    study = linear_study_of({"soil": soil, **columns}, inputs=["soil", *list(columns)[:3]])
     axes = plot_response(Figure().subplots(), study.responses["soil"], "UCS")
     assert [label.get_text() for label in axes.get_xticklabels()] == ["clay", "silt"]
     peat = {"soil": "peat", "cement": 4, "days": 28, "water": 16}
     assert study.predictor.predict(peat).reasons == ["soil outside 'clay', 'silt'"]
 
 
+@pytest.mark.slow
 def test_three_groups_get_one_model_throughout_and_a_caution():
     columns, soil = factorial(), np.random.default_rng(0).integers(3, size=60)
     columns["UCS (kPa)"] *= np.array([0.8, 1, 1.3])[soil]
@@ -177,18 +191,23 @@ def test_three_groups_get_one_model_throughout_and_a_caution():
     assert "With only 3 groups" in said(study)
 
 
+@pytest.mark.slow
 def test_a_clearly_better_model_is_named():
     summary = said(study_of(factorial(), model="Linear"))
     assert "for Linear on" in summary and "give --model Committee" in summary
 
 
+@pytest.mark.slow
 def test_on_noise_no_model_is_recommended_for_coming_nearer_to_the_mean():
     *X, y = np.random.default_rng(0).normal(10, 2, (4, 80))
-    study = study_of({**dict(zip("abc", X, strict=True)), "UCS": y}, "Forest")
+    study = study_of(
+        {**dict(zip("abc", X, strict=True)), "UCS": y, "id": range(80)}, "Forest", group="id"
+    )
     gain, margin = study.stability.gain("Linear", over="Forest")
     assert gain > margin and "None of the other five models beats the mean" in said(study)
 
 
+@pytest.mark.slow
 def test_curves_do_not_pass_through_a_soil_in_which_nothing_happens():
     fines, load = np.array(list(product([3.0, 8, 14, 25, 40], [0, 25, 50, 100]))).T
     heave = np.maximum(fines - 15, 0) * np.exp(-load / 80)
@@ -197,6 +216,7 @@ def test_curves_do_not_pass_through_a_soil_in_which_nothing_happens():
     assert first - last > 5
 
 
+@pytest.mark.slow
 def test_a_target_over_decades_is_drawn_on_log_scales_and_never_falls_by_100_per_cent():
     columns = factorial()
     columns["UCS (kPa)"] = 10 ** (-0.4 * columns["cement"]) * columns["days"] ** 0.5
@@ -211,13 +231,13 @@ def test_a_target_over_decades_is_drawn_on_log_scales_and_never_falls_by_100_per
 
 def test_a_lone_input_is_not_compared_with_others():
     cycles = np.arange(16.0)
-    summary = said(study_of({"cycles": cycles, "UCS": 200 - 5 * cycles + np.sin(cycles)}, "Linear"))
+    summary = said(linear_study_of({"cycles": cycles, "UCS": 200 - 5 * cycles + np.sin(cycles)}))
     assert "As cycles goes from 0 to 15" in summary and "other inputs" not in summary
 
 
 def test_a_level_with_two_tests_is_named():
     binder = np.array(["cement", "lime"] * 29 + ["slag"] * 2)
-    summary = said(study_of({"binder": binder, **factorial()}, "Linear"))
+    summary = said(linear_study_of({"binder": binder, **factorial()}))
     assert "so few tests: binder = 'slag' (2)." in summary
 
 

@@ -50,16 +50,20 @@ class Predictor:
         """Wrap a `model` fitted to the dataset.
 
         `held_out` are cross-validated predictions for its rows. If the dataset has groups, they
-        must come from holding out whole groups.
+        must come from holding out whole groups. The intervals take the target's scale from a
+        Committee, which has tried the logarithm, and the report takes it from them.
         """
         model.predict(dataset.X[:1])  # An unfitted model, or one for other columns, fails now.
         y, predicted = dataset.y, as_vector("held_out", held_out, len(dataset.y))
+        sound, groups = ~dataset.doubtful, dataset.groups
         return cls(
             model=model,
             inputs=dataset.inputs,
             target=dataset.target,
-            intervals=conformal_intervals(y, predicted, dataset.groups),
-            region=region_of(dataset.X[~dataset.doubtful]),
+            intervals=conformal_intervals(
+                y, predicted, groups, getattr(model, "logarithmic_", None)
+            ),
+            region=region_of(dataset.X[sound], None if groups is None else groups[sound]),
             source=dataset.name,
             synthetic=dataset.synthetic,
             group_name=dataset.group_name,

@@ -1,11 +1,18 @@
-"""A weighted average of Bayesian-regularised networks, Gaussian processes and a forest.
+"""A stacked ensemble: Gaussian processes, Bayesian-regularised networks and a forest (chapter 12).
 
-Models of different kinds make different mistakes, which partly cancel. Each member is weighted by
-how well it predicts training rows that it did not see, and no refitting is needed to find that.
+Models of different kinds make different mistakes, which partly cancel in a weighted mean.
+
+1. Put each input on the scale on which it was designed (`warping`).
+2. Fit each member once. Its errors on rows that it did not see follow from that one fit: by the
+   leave-one-out formula (`leaving_out`) or, for the forest, out of bag.
+3. Find the weights whose blend of those errors is least.
+
+To the chapter's plain version this adds whole groups left out, a log scale for a target that spans
+decades, and limits for long and wide tables. The accuracy page lists the constants.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +39,12 @@ NETWORK_WEIGHTS = 300
 FOREST_TREES = 50
 FOREST_FEATURES = 16
 FEW_GROUPS = 20
-# Networks and processes tune their settings on the very rows that are then left out, which
+# Networks and processes tune their hyperparameters on the rows that are then left out, which
 # flatters them. Their squared errors are raised by the share OPTIMISM / n_rows.
 OPTIMISM = 20
 # A network's are raised by this factor too, since its formula for them is only approximate.
 NETWORK_OPTIMISM = 1.5
-# How far the weights are drawn from the best blend of the errors seen towards an even one.
-CAUTION = 1.0
+SHRINKAGE = 1.0  # added to the diagonal of the errors' covariance, as a share of it
 
 
 class Rows(NamedTuple):
@@ -54,7 +60,7 @@ class Rows(NamedTuple):
 class Committee(GroupedRegressor):
     """A blend of Bayesian-regularised networks, Gaussian processes and a forest. Needs no tuning.
 
-    Skewed inputs are logged. One process learns the target itself, and others its square root and
+    Inputs such as 7, 28 and 90 days are logged. One process learns the target, others its root and
     its logarithm where those exist. `n_networks` networks of up to `n_units` tanh units learn the
     square root if it exists. On a long table only the best process is kept, and it sees a random
     2,000 rows, the networks 10,000. On a wide one they shrink to 300 weights, or are left out.
@@ -63,7 +69,8 @@ class Committee(GroupedRegressor):
     To set the weights, the `groups` given to `fit` are left out in turn, or else near-replicates.
     Predictions stay within one range of the targets seen, and keep above zero if those all did.
 
-    After `fit`: `members_`, and their `weights_`, which are at least 0 and sum to 1.
+    After `fit`: `members_`; their `weights_`, which are at least 0 and sum to 1; and
+    `logarithmic_`, whether it learnt ln y.
     """
 
     n_networks: int = 2
@@ -73,40 +80,41 @@ class Committee(GroupedRegressor):
     def _fit(self, X: Array, y: Array, groups: Indices | None = None) -> None:
         generator = random_generator(self.random_state)
         if groups is None or not groups.any():
-            groups = near_replicate_groups(X)
+            groups = near_replicate_groups(X, y)
         # Shuffled, the first rows are a fair sample for a member that cannot take them all.
         order = generator.permutation(len(X))
         self.warp_ = InputWarp().fit(X)
         rows = Rows(self.warp_.transform(X[order]), y[order], groups[order])
-        if needs_logarithms(rows):
+        self.logarithmic_ = needs_logarithms(rows)
+        if self.logarithmic_:
             inner = TargetWarp(clone(self), power=0.0)
             inner.model.fit(rows.X, inner.fit_scale(rows.X, rows.y), rows.groups)
             self.members_: list[Regressor] = [inner]
             self.weights_: Array = np.ones(1)
             return
-        judged, optimism = rows.first(PROCESS_ROWS), 1 + OPTIMISM / len(y)
 
-        # A team of members shares one weight, and has one row of errors.
+        # The members of a team share one weight, and the mean of their errors.
+        judged, optimism = rows.first(PROCESS_ROWS), 1 + OPTIMISM / len(y)
         teams: list[Sequence[Regressor]] = []
         errors = []
         for process in processes_for(rows):
             teams.append([process])
-            errors.append(fit_and_leave_out(process, judged) * optimism**0.5)
+            errors.append(leave_out_errors(process, judged) * optimism**0.5)
         if networks := self._networks(rows, generator):
             teams.append(networks)
-            each = [fit_and_leave_out(network, rows.first(NETWORK_ROWS)) for network in networks]
+            each = [leave_out_errors(network, rows.first(NETWORK_ROWS)) for network in networks]
             errors.append(np.mean(each, axis=0) * (optimism * NETWORK_OPTIMISM) ** 0.5)
-        tried, seed = min(max(X.shape[1] // 2, 1), FOREST_FEATURES), seed_from(generator)
+        tried, seed = min(max(X.shape[1] // 2, 1), FOREST_FEATURES), int(generator.integers(2**32))
         forest = RandomForestRegressor(FOREST_TREES, max_features=tried, random_state=seed)
         teams.append([forest])
-        errors.append(fit_and_bag_out(forest, rows))
+        errors.append(out_of_bag_errors(forest, rows))
 
-        # The scatter among replicates is every member's error, and tells none from another.
-        setting = replicate_groups(judged.X)
-        sums = np.array([np.bincount(setting, each[:PROCESS_ROWS]) for each in errors])
+        # The scatter among replicates is every member's error alike, so average it out.
+        same = replicate_groups(judged.X)
+        means = np.array([np.bincount(same, e[:PROCESS_ROWS]) for e in errors]) / np.bincount(same)
         sizes = [len(team) for team in teams]
         self.members_ = [member for team in teams for member in team]
-        self.weights_ = np.repeat(blending_weights(sums / np.bincount(setting)) / sizes, sizes)
+        self.weights_ = np.repeat(blending_weights(means) / sizes, sizes)
 
     def _predict(self, X: Array) -> Array:
         X = self.warp_.transform(X)
@@ -114,10 +122,11 @@ class Committee(GroupedRegressor):
         return blend
 
     def _networks(self, rows: Rows, generator: np.random.Generator) -> list[TargetWarp]:
-        seeds = [seed_from(generator) for _ in range(check_count("n_networks", self.n_networks))]
+        seeds = generator.integers(2**32, size=check_count("n_networks", self.n_networks)).tolist()
         units = min(check_count("n_units", self.n_units), NETWORK_WEIGHTS // (rows.X.shape[1] + 2))
+        network = MLPRegressor(units, "tanh", solver="bayes", scaling=None, max_iter=50, tol=1e-3)
         power = 0.5 if rows.y.min() >= 0 else 1.0
-        return [TargetWarp(network(units, seed), power) for seed in seeds if units > 0]
+        return [TargetWarp(replace(network, random_state=seed), power) for seed in seeds if units]
 
 
 def needs_logarithms(rows: Rows) -> bool:
@@ -153,20 +162,10 @@ def processes_for(rows: Rows) -> list[TargetWarp]:
 
 def trial_errors(power: float, rows: Rows) -> Array:
     """Return the left-out errors in y of a process that learns a few rows' y^power."""
-    return fit_and_leave_out(TargetWarp(GaussianProcess(), power), rows.first(TRIAL_ROWS))
+    return leave_out_errors(TargetWarp(GaussianProcess(), power), rows.first(TRIAL_ROWS))
 
 
-def network(units: int, seed: int) -> MLPRegressor:
-    return MLPRegressor(
-        units, "tanh", solver="bayes", scaling=None, max_iter=50, tol=1e-3, random_state=seed
-    )
-
-
-def seed_from(generator: np.random.Generator) -> int:
-    return int(generator.integers(2**32))
-
-
-def fit_and_leave_out(member: TargetWarp, rows: Rows) -> Array:
+def leave_out_errors(member: TargetWarp, rows: Rows) -> Array:
     """Fit `member`, and return the error that it would make on each row without its group."""
     X, y, groups = rows
     model, scaled = member.model, member.fit_scale(X, y)
@@ -177,7 +176,7 @@ def fit_and_leave_out(member: TargetWarp, rows: Rows) -> Array:
     return y - member.unwarp(scaled - errors)
 
 
-def fit_and_bag_out(forest: RandomForestRegressor, rows: Rows) -> Array:
+def out_of_bag_errors(forest: RandomForestRegressor, rows: Rows) -> Array:
     """Fit `forest`, and return the error on each row of the trees that lack its group."""
     unseen = np.nan_to_num(forest.fit_to_groups(*rows), nan=rows.y.mean())
     if rows.groups.max() < FEW_GROUPS:  # Trees that lack one of a few soils are too poor to keep.
@@ -189,11 +188,12 @@ def blending_weights(errors: Array) -> Array:
     """Return the weights (n_members,) whose blend of `errors` (n_members, n_rows) is least.
 
     With C = errors errorsᵀ, the blend's squared error is wᵀCw. Among weights that sum to 1 it is
-    least for w ∝ C⁻¹1. While any weight is negative, the lowest member is dropped.
+    least for w ∝ C⁻¹1. Enlarging C's diagonal shrinks the weights towards an even blend. While any
+    weight is negative, the member with the lowest is dropped.
     """
     scaled = errors / (np.abs(errors).max() or 1.0)
     C = scaled @ scaled.T
-    C += np.diag(CAUTION * np.diag(C) + 1e-30)
+    C += np.diag(SHRINKAGE * np.diag(C) + 1e-30)
     weights, kept = np.zeros(len(C)), np.arange(len(C))
     while (shares := np.linalg.solve(C[np.ix_(kept, kept)], np.ones(len(kept)))).min() < 0:
         kept = np.delete(kept, shares.argmin())

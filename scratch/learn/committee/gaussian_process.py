@@ -1,8 +1,11 @@
-"""A Gaussian process: what a Bayesian-regularised network becomes with infinitely many units.
+"""Gaussian process regression (chapter 12; Rasmussen and Williams 2006, chapters 2 and 5).
 
-There are then no weights to train. A kernel gives the covariance between the outputs at any two
-rows, and one linear solve gives the prediction. As in `numerics.bayes`, the few settings that
-remain are those that make the data most probable (Rasmussen and Williams 2006, chapter 5).
+The prior says that the outputs at any two rows have the covariance K, given by a kernel. With
+C = K + noise · I over the training rows, the posterior mean at new rows is K(new, training) C⁻¹ y.
+The hyperparameters are those that maximise the marginal likelihood (the evidence), times a prior.
+
+To the chapter's plain version this adds speed: the gradient needs no matrix for each
+hyperparameter, and a long table is tuned on a sample.
 """
 
 from dataclasses import dataclass
@@ -15,87 +18,92 @@ from scratch.numerics.arrays import Array
 from scratch.numerics.cholesky import inverse_and_log_determinant
 from scratch.numerics.lbfgs import lbfgs
 
-# Each step of tuning costs n_rows³, and a few hundred rows fix a few dozen settings well enough.
+# Each step of tuning costs n_rows³, and a few hundred rows fix the hyperparameters well enough.
 TUNING_ROWS = 400
 TUNING_STEPS = 20
-LEAST_NOISE = 1e-6
+JITTER = 1e-6  # added to the noise variance, so that C can always be inverted
 
 
-def smooth(A: Array, B: Array) -> tuple[Array, Array]:
-    """Return k = exp(−d²/2), the broad shape of a response, and its fall −2 ∂k/∂d²."""
+def squared_exponential(A: Array, B: Array) -> tuple[Array, Array]:
+    """Return k = exp(−d²/2), for a response's broad shape, and its derivative −2 ∂k/∂(d²)."""
     k = rbf_kernel(A, B, gamma=0.5)
     return k, k
 
 
-def rough(A: Array, B: Array) -> tuple[Array, Array]:
-    """Return Matérn's k = (1 + d) exp(−d), local detail such as a batch's quirk, and its fall."""
+def matern(A: Array, B: Array) -> tuple[Array, Array]:
+    """Return Matérn's k = (1 + d) exp(−d), for local detail, and its derivative −2 ∂k/∂(d²)."""
     # Each step overwrites the last: a new large array costs more than the arithmetic.
     d = minus_squared_distances(A, B)
     np.sqrt(np.abs(d, out=d), out=d)
-    fall = np.negative(d)
-    np.exp(fall, out=fall)
+    derivative = np.negative(d)
+    np.exp(derivative, out=derivative)
     d += 1
-    return np.multiply(d, fall, out=d), fall
+    return np.multiply(d, derivative, out=d), derivative
 
 
-SHAPES = [smooth, rough]
+KERNELS = [squared_exponential, matern]
 
 
 def covariance(A: Array, B: Array, parts: Array) -> tuple[Array, list[tuple[Array, Array]]]:
-    """Return K (len(A), len(B)): a plane plus each of SHAPES. Also return each shape's k and fall.
+    """Return K (len(A), len(B)), a linear kernel plus those in KERNELS, and what each one returned.
 
-    `parts` has a row for each shape: its variance, then how much it stretches each input. An
-    input that is stretched by nearly zero has no effect, so the stretches measure relevance.
+    `parts` has a row for each of KERNELS: its variance, then an inverse length scale sⱼ for each
+    input, so that d² = Σⱼ sⱼ² (aⱼ − bⱼ)². An input whose sⱼ is near zero has no effect, which is
+    called automatic relevance determination.
     """
-    # Inputs of deviation ½ give the plane a variance of 1, like the target's.
-    K, shapes = (4 / A.shape[1] * A) @ B.T, []
+    # Inputs of deviation ½ give the linear kernel a variance of 1, like the target's.
+    K, terms = (4 / A.shape[1] * A) @ B.T, []
     K += 1
-    for shape, part in zip(SHAPES, parts, strict=True):
-        shapes.append(shape(A * part[1:], B * part[1:]))
-        K += part[0] * shapes[-1][0]
-    return K, shapes
+    for kernel, variance, inverse_lengths in zip(KERNELS, parts[:, 0], parts[:, 1:], strict=True):
+        terms.append(kernel(A * inverse_lengths, B * inverse_lengths))
+        K += variance * terms[-1][0]
+    return K, terms
 
 
 def unpack(logs: Array) -> tuple[float, Array]:
-    """Turn the logarithms that the optimiser sees into the noise variance and `parts`."""
-    return float(np.exp(logs[0])), np.exp(logs[1:]).reshape(len(SHAPES), -1)
+    """Turn the hyperparameters' logarithms, which L-BFGS sees, into the noise and `parts`."""
+    return float(np.exp(logs[0])), np.exp(logs[1:]).reshape(len(KERNELS), -1)
 
 
-def minus_log_evidence(logs: Array, X: Array, y: Array) -> tuple[float, Array]:
-    """Return ½ yᵀC⁻¹y + ½ ln det C, where C = K + noise I, and its gradient by `logs`."""
+def minus_log_marginal_likelihood(logs: Array, X: Array, y: Array) -> tuple[float, Array]:
+    """Return E = ½ yᵀC⁻¹y + ½ ln det C, and its gradient with respect to `logs`.
+
+    When C changes by dC, E changes by ½ Σ G ∘ dC, where G = C⁻¹ − w wᵀ and w = C⁻¹y.
+    """
     noise, parts = unpack(logs)
-    C, shapes = covariance(X, X, parts)
-    np.fill_diagonal(C, C.diagonal() + noise + LEAST_NOISE)
+    C, terms = covariance(X, X, parts)
+    np.fill_diagonal(C, C.diagonal() + noise + JITTER)
     try:
         inverse, log_determinant = inverse_and_log_determinant(C)
     except np.linalg.LinAlgError:  # The line search went too far, and will step back.
         return np.inf, logs
-    weights = inverse @ y
-    G = inverse - np.outer(weights, weights)  # twice the derivative with respect to C
+    w = inverse @ y
+    G = inverse - np.outer(w, w)
     gradient = [noise * np.trace(G)]
-    for part, (k, fall) in zip(parts, shapes, strict=True):
+    for variance, inverse_lengths, (k, derivative) in zip(
+        parts[:, 0], parts[:, 1:], terms, strict=True
+    ):
         # Σᵢⱼ Mᵢⱼ (xᵢ − xⱼ)² for every input at once, without an (n, n, n_features) array.
-        M = G * fall
-        spread = 2 * (M.sum(axis=1) @ X**2 - np.sum(M @ X * X, axis=0))
-        gradient += [part[0] * np.vdot(G, k), *(-part[0] * part[1:] ** 2 * spread)]
-    return float(y @ weights + log_determinant) / 2, np.array(gradient) / 2
+        M = G * derivative
+        sums = 2 * (M.sum(axis=1) @ X**2 - np.sum(M @ X * X, axis=0))
+        gradient += [variance * np.vdot(G, k), *(-variance * inverse_lengths**2 * sums)]
+    return float(y @ w + log_determinant) / 2, np.array(gradient) / 2
 
 
-def most_probable_settings(X: Array, y: Array) -> tuple[float, Array]:
-    """Maximise the evidence, times a broad prior that keeps a small table's settings sensible."""
+def most_probable_hyperparameters(X: Array, y: Array) -> tuple[float, Array]:
+    """Maximise the posterior: the marginal likelihood, times a broad log-normal prior."""
     ones = np.ones(X.shape[1])
-    stretch = ones / np.sqrt(len(ones))
-    # Expect a little noise, a large and slow smooth part, and a small and quick rough one. Each
-    # logarithm is normal about its usual value, with the deviation `leeway`.
-    usual = np.log(np.r_[0.05, 3.0, 1.2 * stretch, 0.05, 9 * stretch])
-    leeway = np.r_[3.0, 1.5, 1.5 * ones, 3.0, 1.5 * ones]
+    unit = ones / np.sqrt(len(ones))
+    # Expect a little noise, a large and slow smooth part, and a small and quick rough one.
+    prior_mean = np.log(np.r_[0.05, 3.0, 1.2 * unit, 0.05, 9 * unit])
+    prior_deviation = np.r_[3.0, 1.5, 1.5 * ones, 3.0, 1.5 * ones]
 
-    def objective(logs: Array) -> tuple[float, Array]:
-        value, gradient = minus_log_evidence(logs, X, y)
-        surprise = (logs - usual) / leeway
-        return value + surprise @ surprise / 2, gradient + surprise / leeway
+    def minus_log_posterior(logs: Array) -> tuple[float, Array]:
+        value, gradient = minus_log_marginal_likelihood(logs, X, y)
+        z = (logs - prior_mean) / prior_deviation
+        return value + z @ z / 2, gradient + z / prior_deviation
 
-    return unpack(lbfgs(objective, usual, max_iter=TUNING_STEPS, tol=0.1).x)
+    return unpack(lbfgs(minus_log_posterior, prior_mean, max_iter=TUNING_STEPS, tol=0.1).x)
 
 
 @dataclass(eq=False)
@@ -109,9 +117,9 @@ class GaussianProcess(Regressor):
         self.fit_and_invert(X, y)
 
     def fit_and_invert(self, X: Array, y: Array) -> Array:
-        """Fit, and return C⁻¹, from which the left-out errors follow."""
-        noise, self.parts_ = most_probable_settings(X[:TUNING_ROWS], y[:TUNING_ROWS])
-        self.noise_ = noise + LEAST_NOISE
+        """Fit, and return C⁻¹, from which the leave-one-out errors follow."""
+        noise, self.parts_ = most_probable_hyperparameters(X[:TUNING_ROWS], y[:TUNING_ROWS])
+        self.noise_ = noise + JITTER
         C = covariance(X, X, self.parts_)[0] + self.noise_ * np.eye(len(X))
         inverse, _ = inverse_and_log_determinant(C)
         self.rows_, self.weights_ = X.copy(), inverse @ y

@@ -1,7 +1,7 @@
-"""The errors that a fit would make on each group of rows, had it never seen that group.
+"""Leave-one-group-out errors from a single fit (chapter 12).
 
-Fitted values follow the targets as ŷ = H y. With r = y − ŷ, the errors of a fit without the group
-g are (I − H_gg)⁻¹ r_g, so nothing is refitted. For a single row that is r / (1 − its leverage).
+The fitted values are ŷ = H y, where H is the hat matrix. With the residuals r = y − ŷ, a fit
+without the group g would err on it by (I − H_gg)⁻¹ r_g. For one row that is r / (1 − leverage).
 """
 
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ def process_errors(inverse: Array, y: Array, groups: Indices) -> Array:
 
 
 def network_errors(model: MLPRegressor, X: Array, y: Array, groups: Indices) -> Array:
-    """For a Bayesian-regularised network, unscaled, taken to be linear in its weights."""
+    """For a Bayesian-regularised network, unscaled, linearised in its weights by the Jacobian."""
     layers = [np.vstack(pair) for pair in zip(model.coefs_, model.intercepts_, strict=True)]
     network = Network([X.shape[1], *(layer.shape[1] for layer in layers)], model.activation)
     J = network.jacobian(np.concatenate(layers, axis=None), as_signal(X))
@@ -33,16 +33,16 @@ def network_errors(model: MLPRegressor, X: Array, y: Array, groups: Indices) -> 
 
 def ridge_errors(J: Array, residuals: Array, penalty: float, groups: Indices) -> Array:
     """For penalised least squares in the columns of J, where H = J (JᵀJ + penalty · I)⁻¹ Jᵀ."""
-    curvature = J.T @ J
-    # A penalty lost in the rounding of the curvature would leave their sum singular.
-    curvature += max(penalty, 1e-10 * curvature.max()) * np.eye(len(curvature))
-    pulls, errors = J @ np.linalg.inv(curvature), np.empty(len(J))
+    hessian = J.T @ J
+    # A penalty lost in the rounding of the Hessian would leave their sum singular.
+    hessian += max(penalty, 1e-10 * hessian.max()) * np.eye(len(hessian))
+    influence, errors = J @ np.linalg.inv(hessian), np.empty(len(J))
     for rows in groups_by_size(groups):
         own, r = J[rows], residuals[rows, None]
         if rows.shape[1] <= J.shape[1]:
-            unseen = np.linalg.solve(np.eye(rows.shape[1]) - pulls[rows] @ own.mT, r)
-        else:  # The same, by way of the weights: a smaller system for a large group.
-            unseen = r + own @ np.linalg.solve(curvature - own.mT @ own, own.mT @ r)
+            unseen = np.linalg.solve(np.eye(rows.shape[1]) - influence[rows] @ own.mT, r)
+        else:  # The same by the Woodbury identity: a smaller system for a large group.
+            unseen = r + own @ np.linalg.solve(hessian - own.mT @ own, own.mT @ r)
         errors[rows] = unseen[..., 0]
     return errors
 

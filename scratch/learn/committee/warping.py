@@ -1,4 +1,4 @@
-"""Changes of scale that make a response easier to learn: logarithms and roots."""
+"""Changes of scale that make a response easier to learn: logarithms and roots (chapter 12)."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from scratch.learn.base import Regressor, Transformer
-from scratch.learn.scaling import column_mean, column_spread, skewness
+from scratch.learn.scaling import column_mean, column_spread, correlation_matrix
 from scratch.numerics.arrays import Array
 
-SKEWED_INPUT = 0.6  # the skewness from which an input is logged
+KNEES = np.array([1, 2, 4, 8, 16, 64])  # to try, as multiples of an input's least positive value
+LEAST_GAIN = 0.04  # in `unevenness`, for which a logarithm is taken
 # Further from the mean than this, in scaled units, every value is as unknown as any other.
 FARTHEST = 100.0
 
@@ -20,26 +21,32 @@ def soft_log(excess: Array, knee: Array) -> Array:
 
 
 def best_knee(column: Array) -> float:
-    """Return the knee that leaves soft_log(column − its minimum) least skewed; 0 for no logarithm.
+    """Return the knee on whose scale the column's distinct values are most evenly spaced.
 
-    Only a skewed amount is logged: never negative, and with more than two levels. The smallest
-    knee that is tried, the least positive value, gives a positive column its plain logarithm.
-    A column that is huddled at its top, as frosts near 0 °C or humidities near 100 % are, is
-    measured downwards from there, and gets a negative knee.
+    That is the scale on which the experimenter chose them, as with 7, 28 and 90 days. The knee is 0
+    for no logarithm, unless one clearly does better. The smallest that is tried, the least
+    positive value, gives a positive column its plain logarithm. A negative knee measures the
+    column downwards from its top, as suits frosts near 0 °C or humidities near 100 %.
     """
-    (skew,) = skewness(column[:, None])
-    if skew <= -SKEWED_INPUT:
-        return -best_knee(max(column.max(), 0) - column)
     levels = np.unique(column)
-    if len(levels) < 3 or levels[0] < 0 or skew < SKEWED_INPUT:
+    if len(levels) < 3:
         return 0.0
-    knees = levels[levels > 0][0] * np.array([1, 2, 4, 8, 16, 64])
-    return float(knees[np.abs(skewness(soft_log(column[:, None] - levels[0], knees))).argmin()])
+    tried = {0.0: unevenness(levels) - LEAST_GAIN}
+    for sign, amounts in (1, levels), (-1, max(levels[-1], 0) - levels[::-1]):
+        if amounts[0] >= 0:
+            for knee in amounts[amounts > 0][0] * KNEES:
+                tried[sign * knee] = unevenness(soft_log(amounts - amounts[0], knee))
+    return min(tried, key=tried.__getitem__)
+
+
+def unevenness(levels: Array) -> float:
+    """Return 1 − r² between ascending values and their ranks: 0 if they are evenly spaced."""
+    return float(1 - correlation_matrix(np.c_[levels, np.arange(len(levels))])[0, 1] ** 2)
 
 
 @dataclass(eq=False)
 class InputWarp(Transformer):
-    """Take logarithms of skewed columns, then give every column mean 0 and deviation ½."""
+    """Take a column's logarithm if that evens its levels, then give it mean 0 and deviation ½."""
 
     def _fit(self, X: Array) -> None:
         self.knees_ = np.array([best_knee(column) for column in X.T])
@@ -52,8 +59,8 @@ class InputWarp(Transformer):
         return np.clip((self._logged(X) - self.mean_) / self.scale_, -FARTHEST, FARTHEST)
 
     def _logged(self, X: Array) -> Array:
-        excess, skewed = X - self.lowest_, self.knees_ != 0
-        excess[:, skewed] = soft_log(excess[:, skewed], self.knees_[skewed])
+        excess, logged = X - self.lowest_, self.knees_ != 0
+        excess[:, logged] = soft_log(excess[:, logged], self.knees_[logged])
         return excess
 
 

@@ -24,6 +24,7 @@ class Rows:
     X: Array
     y: Array
     groups: Indices
+    label: str | None = None  # the column, if any, whose repeated labels merged some groups
 
     def __len__(self) -> int:
         return len(self.y)
@@ -53,7 +54,10 @@ class Rows:
 
 
 def rows_of(dataset: Dataset) -> Rows:
-    """Group the rows as the user asked, or else by near-replicates. Refuse what cannot be split."""
+    """Group the rows as the user asked, or else by near-replicates and by a label that repeats.
+
+    Refuse a table that cannot be split.
+    """
     if len(dataset.y) < FEWEST_ROWS:
         raise InputError(
             f"{dataset.name} has {len(dataset.y)} complete rows. Fitting, choosing and scoring "
@@ -66,7 +70,7 @@ def rows_of(dataset: Dataset) -> Rows:
             "that never saw it. Name more --inputs, or give --group a column that tells the "
             "specimens or batches apart."
         )
-    groups = near_replicate_groups(dataset.X) if dataset.groups is None else dataset.groups
+    groups, label = grouped(dataset) if dataset.groups is None else (dataset.groups, None)
     # With one group held out to score and one to choose, enough must remain to fit.
     if np.sort(np.bincount(groups))[:-2].sum() < 3:
         kind, fix = (
@@ -78,7 +82,31 @@ def rows_of(dataset: Dataset) -> Rows:
             f"{dataset.name} has {len(np.unique(groups))} different {kind}. A study holds out two "
             f"of them at a time, and needs at least 3 rows left to fit. {fix}"
         )
-    return Rows(dataset.X, dataset.y, groups)
+    return Rows(dataset.X, dataset.y, groups, label)
+
+
+def grouped(dataset: Dataset) -> tuple[Indices, str | None]:
+    """Merge near-replicates by the label that leaves fewest groups, but one for each fold."""
+    replicates = near_replicate_groups(dataset.X, dataset.y)
+    best, label = replicates, None
+    for name, labels in dataset.labels.items():
+        groups = merged(replicates, labels)
+        if N_FOLDS <= groups.max() + 1 <= best.max():
+            best, label = groups, name
+    return best, label
+
+
+def merged(groups: Indices, labels: Indices) -> Indices:
+    """Join the groups that share a label, directly or through others. A label of −1 is blank."""
+    group, label = groups[labels >= 0], labels[labels >= 0]
+    lowest = np.arange(groups.max() + 1)  # the lowest group that each is known to be joined to
+    while True:
+        before, of_label = lowest.copy(), np.full(len(labels) + 1, len(lowest))
+        np.minimum.at(of_label, label, before[group])
+        np.minimum.at(lowest, before[group], of_label[label])
+        lowest = lowest[lowest]
+        if np.array_equal(lowest, before):
+            return np.unique(lowest, return_inverse=True)[1][groups]
 
 
 def fold_numbers(folds: list[Fold]) -> Indices:

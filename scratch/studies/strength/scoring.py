@@ -42,7 +42,8 @@ class Scored:
         return accuracy_of(unseen.y, self.held_out.predicted, unseen.groups)
 
     def predictor(self, dataset: Dataset) -> Predictor:
-        grouped = replace(dataset, groups=self.rows.groups)  # Near-replicates err together too.
+        name = dataset.group_name or self.rows.label
+        grouped = replace(dataset, groups=self.rows.groups, group_name=name)
         return Predictor.from_fit(self.fitted, grouped, self.cross_validated)
 
 

@@ -62,7 +62,7 @@ def sensitivity_to_inputs(
         return X + trend(X)
 
     samples, _ = sobol_samples(bounds, n_samples, random_state)
-    untested = float(region_of(rows.X).outside(mixed(samples)).mean())
+    untested = float(region_of(rows.X, rows.groups).outside(mixed(samples)).mean())
     sobol = sobol_indices(lambda x: fitted.predict(mixed(x)), bounds, n_samples, random_state)
     return Sensitivity(list(inputs), sobol, untested, removal)
 

@@ -97,6 +97,7 @@ def run_study(
     *,
     model: str | None = None,
     split: str = "cross-validation",
+    merge_labels: bool = True,
     effort: Effort | None = None,
     random_state: int = 0,
     progress: Progress = silent,
@@ -105,12 +106,16 @@ def run_study(
 
     `model` is "Committee" unless it names "Linear", "SVR", "Forest", "ANN" or "PCA-ANN". With
     `split="paper"` it is the winner on one split into training, validation and test rows.
-    Unset, `effort` follows the table's size.
+    Rows that share a label, such as a specimen's, are held out together unless `merge_labels` is
+    false. Unset, `effort` follows the table's size.
     """
     check_choice("split", split, SPLITS)
     check_choice("model", model or MODELS[0], MODELS)
     seed = check_count("The seed", random_state, at_least=0)
-    rows, sound = rows_of(dataset), ~dataset.doubtful
+    rows, sound = (
+        rows_of(dataset if merge_labels else replace(dataset, labels={})),
+        ~dataset.doubtful,
+    )
     effort = effort or effort_for(len(rows), rows.X.shape[1], split)
 
     scored = SPLITS[split](model, rows, effort, seed, progress)
@@ -146,6 +151,7 @@ def run_study(
         stability=scored.stability(),
         random_state=seed,
         groups=rows.groups,
+        merged_label=rows.label,
         accuracy_without_doubtful=without,
         base=base,
         responses=responses(),

@@ -106,6 +106,22 @@ def test_a_version_1_file_predicts_what_it_did_when_written():
     assert load_model(path).verdict is None and not results.caution
 
 
+def test_a_file_of_version_2_predicts_as_it_did():
+    """Version 0.2.0 wrote it: a committee with both inputs logged, on a synthetic table."""
+    predictor = load_model(Path(__file__).with_name("version-2.npz"))
+    results = predictor.predict({"days": [14, 60, 200], "frost": [-5, -0.7, -3]})
+    np.testing.assert_allclose(
+        [results.prediction, results.low, results.high],
+        [
+            [435.07965, 195.84261, 915.5554],
+            [416.86921, 188.46209, 874.54668],
+            [454.08559, 203.51217, 958.48708],
+        ],
+        rtol=1e-6,
+    )
+    assert results.reasons == ["", "", "days outside 1 to 90"]
+
+
 def test_the_verdict_and_the_credit_are_stored(predictors, path):
     verdict = Verdict(3.0, 0.1, 4.0, -0.2)
     save_model(replace(predictors["linear"], verdict=verdict, credit="Simulated."), path)

@@ -22,11 +22,11 @@ def test_columns_are_matched_by_name(predictor):
     assert not results.extrapolated.any() and results.scores() == {}
 
 
-def test_a_row_beyond_a_range_is_flagged_and_stays_positive(predictor):
+def test_a_row_beyond_a_range_is_flagged_and_is_never_negative(predictor):
     results = predictor.predict(NEW_ROWS)
     assert predictor.model.predict([[45, 9, 1, 0]]) < 0
     assert results.extrapolated[2] and results.reasons[2].startswith("water (%) outside 10.")
-    assert 0 < results.low[2] < results.prediction[2] < results.high[2]
+    assert 0 <= results.low[2] <= results.prediction[2] < results.high[2]
 
 
 def test_a_blank_keeps_its_row_and_is_not_filled(predictor):

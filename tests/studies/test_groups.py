@@ -1,0 +1,89 @@
+"""Which rows a study holds out together, and whether the error that it then quotes is honest."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from scratch.data import load_dataset
+from scratch.studies.strength import QUICK, run_study
+from scratch.studies.strength.rows import merged, rows_of
+from tests.benchmarks.quoted_error import GENERAL, SPECIAL, quoted_over_true
+from tests.studies.lab_designs import batches
+
+
+def load_stages(n_specimens, seed):
+    """Synthetic: each specimen has its own luck, and is loaded in ten stages."""
+    generator, specimen = np.random.default_rng(seed), np.arange(n_specimens).repeat(10)
+    water, density = generator.uniform([14, 1.6], [22, 1.9], (n_specimens, 2))[specimen].round(2).T
+    stress = np.tile(np.arange(10.0, 110, 10), n_specimens)
+    luck = generator.normal(0, 10, n_specimens)[specimen] + generator.normal(0, 1, len(specimen))
+    modulus = 200 - 4 * water + 90 * (density - 1.7) - 0.5 * stress + luck
+    names = [f"S{k}" for k in specimen]
+    return {"Specimen": names, "water": water, "density": density, "stress": stress, "q": modulus}
+
+
+def grouping(columns, **options):
+    rows = rows_of(load_dataset(columns, "q", **options))
+    return rows.label, rows.groups.max() + 1
+
+
+def triplicates(**labels):
+    """Twenty well separated mixes, in triplicate."""
+    x = np.arange(20.0).repeat(3)
+    return {**labels, "cement": x, "q": 5 * x + np.sin(np.arange(60))}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_merging_agrees_with_brute_force(seed):
+    generator = np.random.default_rng(seed)
+    groups, labels = generator.permutation(60) % 45, generator.integers(-9, 50, 60).clip(-1)
+    linked = (groups[:, None] == groups) | ((labels[:, None] == labels) & (labels >= 0))
+    found = merged(groups, labels)
+    assert np.array_equal(found[:, None] == found, np.linalg.matrix_power(linked, 64))
+
+
+def test_specimens_numbered_afresh_in_each_batch_merge_nothing():
+    assert grouping(triplicates(Specimen=[1, 2, 3] * 20)) == (None, 20)
+    assert grouping(triplicates(Specimen=np.arange(60))) == (None, 20)
+
+
+def test_the_label_that_leaves_fewest_groups_is_taken_if_five_remain():
+    row = np.arange(60)
+    assert grouping(triplicates(Reference=row // 12, Batch=row // 6)) == ("Reference", 5)
+    assert grouping(triplicates(Reference=row // 15, Batch=row // 6)) == ("Batch", 10)
+
+
+def test_a_blank_label_joins_nothing_and_drops_no_row():
+    names = [f"B{k // 6}" if k < 30 else "" for k in range(60)]
+    assert grouping(triplicates(Batch=names)) == ("Batch", 5 + 10)
+
+
+def test_a_label_merges_though_it_is_no_input_but_not_beside_a_named_group():
+    columns = triplicates(Batch=np.arange(60) // 6, soil=np.arange(60) % 7)
+    assert grouping(columns, inputs=["cement"]) == ("Batch", 10)
+    assert grouping(columns, group="soil") == (None, 7)
+
+
+@pytest.mark.slow
+def test_the_error_of_specimens_loaded_in_stages_holds_for_new_specimens():
+    dataset = load_dataset(load_stages(14, seed=0), "q")
+    study, parted = (run_study(dataset, merge_labels=on, effort=QUICK) for on in (True, False))
+    assert (study.merged_label, parted.merged_label) == ("Specimen", None)
+    assert not np.ptp(study.held_out.folds.reshape(14, 10), axis=1).any()
+    truly = study.predictor.predict(load_stages(100, seed=1)).scores()["rmse"]
+    assert 0.7 < study.accuracy.scores.rmse / truly < 1.5
+    assert parted.accuracy.scores.rmse < 0.4 * truly
+
+
+def test_a_study_finds_batches_with_no_label():
+    groups = rows_of(load_dataset(batches(30, seed=0), "UCS")).groups
+    assert not np.ptp(groups.reshape(30, 3), axis=1).any()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["L25", "one at a time", "curing ages"])
+def test_the_quoted_error_of_scattered_batches_is_near_the_true_one(name):
+    design = replace((GENERAL | SPECIAL)[name], specimens=3, scattered=True)
+    ratios, covered = np.transpose([quoted_over_true(*design.tables(k)) for k in range(5)])
+    assert 0.8 < np.median(ratios) < 1.5 and covered.mean() > 0.85
