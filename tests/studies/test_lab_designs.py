@@ -109,7 +109,7 @@ def test_two_binders_dosed_in_step_are_one_input_and_no_leak():
     columns["UCS (kPa)"] = 150 * columns["cement"] + 0.1 * columns["UCS (kPa)"]
     study = study_of({"lime": 2 * columns["cement"], **columns})
     assert study.inputs.ranking[0] == "lime & cement"
-    assert "'lime & cement' matters most" in said(study)
+    assert "depends most on 'lime & cement'" in said(study)
     assert not study.dataset.remarks.suspicious
     lime, cement = study.responses["lime & cement"].curve.rows.T[:2]
     assert lime == pytest.approx(2 * cement)
@@ -194,15 +194,13 @@ def test_three_groups_get_one_model_throughout_and_a_caution():
 @pytest.mark.slow
 def test_a_clearly_better_model_is_named():
     summary = said(study_of(factorial(), model="Linear"))
-    assert "for Linear on" in summary and "give --model Committee" in summary
+    assert "(Linear, scored on" in summary and "give --model Committee" in summary
 
 
 @pytest.mark.slow
 def test_on_noise_no_model_is_recommended_for_coming_nearer_to_the_mean():
-    *X, y = np.random.default_rng(0).normal(10, 2, (4, 80))
-    study = study_of(
-        {**dict(zip("abc", X, strict=True)), "UCS": y, "id": range(80)}, "Forest", group="id"
-    )
+    *X, y = np.random.default_rng(0).normal(10, 2, (4, 200))
+    study = study_of({**dict(zip("abc", X, strict=True)), "UCS": y}, "Forest")
     gain, margin = study.stability.gain("Linear", over="Forest")
     assert gain > margin and "None of the other five models beats the mean" in said(study)
 

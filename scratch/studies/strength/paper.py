@@ -24,6 +24,7 @@ from scratch.learn import (
     make_pipeline,
 )
 from scratch.learn.base import Regressor
+from scratch.learn.splits import replicate_groups
 from scratch.numerics.arrays import Array
 from scratch.numerics.checks import InputError, check_count
 from scratch.numerics.jobs import start
@@ -33,7 +34,6 @@ from scratch.studies.strength.deterioration import Deterioration, deterioration
 from scratch.studies.strength.effort import Effort, effort_for
 from scratch.studies.strength.rows import Rows, rows_of
 from scratch.studies.strength.scores import Accuracy
-from scratch.studies.strength.scoring import by_the_papers_split
 from scratch.studies.strength.sensitivity import (
     Sensitivity,
     explained_variance,
@@ -41,6 +41,7 @@ from scratch.studies.strength.sensitivity import (
     sensitivity_to_inputs,
 )
 from scratch.studies.strength.stability import Stability, rank_on_many_splits
+from scratch.studies.strength.study import by_the_papers_split
 from scratch.studies.strength.tuning import PAPER_MODELS, Tuner
 
 # The headers that a reader's copy may use: our name, the paper's symbol, then its own words.
@@ -123,7 +124,8 @@ def reproduce_strength(
         dataset = load_dataset(SYNTHETIC)
     else:
         dataset = as_paper_dataset(load_table(str(table), encoding=encoding, sheet=sheet))
-    rows = rows_of(dataset)
+    # The paper splits single rows, so only those with equal inputs stay together.
+    rows = replace(rows_of(dataset), groups=replicate_groups(dataset.X), label=None)
     full = replace(effort or Effort(), n_components=N_COMPONENTS)
 
     train, validation, test = rows.paper_split(seed)
