@@ -14,7 +14,7 @@ from scratch.cli.progress import send, show_progress
 from scratch.numerics.checks import InputError
 
 COMMANDS = {
-    "reproduce": "compute both papers afresh, and set their figures beside ours",
+    "reproduce": "compute both papers afresh, and give each of their claims a verdict",
     "study": "fit a predictor to a lab table, score it and explain it",
     "predict": "predict from a saved model, with an interval",
     "heave": "simulate a freezing soil column",

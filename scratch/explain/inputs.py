@@ -142,6 +142,13 @@ def pairwise_r2(table: Array, inputs: list[list[int]]) -> Array:
             for i, wanted in enumerate(inputs):
                 share = sum(of_columns[column] for column in wanted) / len(wanted)
                 r2[i, j] = max(r2[i, j], adjusted(share, len(given), len(table)))
+    # Five soils cannot tell five of their properties apart, however those are correlated.
+    for x in table.T:
+        _, first, level = np.unique(x, return_index=True, return_inverse=True)
+        if len(first) <= len(inputs):
+            is_fixed = (table == table[first][level]).all(axis=0) & (np.ptp(table, axis=0) > 0)
+            if len(fixed := [i for i, k in enumerate(inputs) if is_fixed[k].all()]) >= len(first):
+                r2[np.ix_(fixed, fixed)] = 1
     return r2
 
 

@@ -91,7 +91,8 @@ def average_contributions(worths: Array, d: int) -> Array:
 def representative_rows(X: ArrayLike, n: int) -> Indices:
     """Return the numbers of n rows whose columns have nearly the table's means and spreads.
 
-    They make a short background. Each in turn is the row that best cancels the error so far.
+    They make a short background. Spread here is the mean absolute deviation. The choice is
+    greedy: each in turn is the row that best cancels the error so far.
     """
     Z = StandardScaler().fit_transform(X)
     if check_count("n", n) >= len(Z):

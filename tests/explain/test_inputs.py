@@ -82,6 +82,17 @@ def test_an_untreated_control_does_not_join_the_doses_of_a_factorial():
     assert np.corrcoef(X.T)[0, 1] > 0.9 and moving_together(X) == [[0], [1]]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_as_many_properties_as_soils_count_as_one_input(seed):
+    X = np.c_[np.random.default_rng(seed).uniform(1, 2, (5, 5))[np.arange(60) % 5], A]
+    assert moving_together(X) == [[0, 1, 2, 3, 4], [5]] and not derived_columns(X)
+
+
+def test_chance_derives_no_input_of_a_table_with_few_rows_to_spare():
+    tables = np.random.default_rng(0).normal(size=(10, 64, 60))
+    assert not any(derived_columns(X) for X in tables)
+
+
 def test_a_chain_of_close_pairs_does_not_join_its_independent_ends():
     generator = np.random.default_rng(0)
     chain = [generator.normal(size=300)]

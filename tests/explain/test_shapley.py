@@ -73,4 +73,6 @@ def test_representative_rows_have_nearer_means_than_nearly_any_random_rows():
 @pytest.mark.parametrize("seed", range(3))
 def test_representative_rows_have_the_tables_spreads_and_are_not_just_central(seed):
     X = np.random.default_rng(seed).normal(size=(500, 3))
-    assert X[representative_rows(X, 16)].std(axis=0) == pytest.approx(X.std(axis=0), rel=0.2)
+    deviations = np.abs(X - X.mean(axis=0))
+    chosen = deviations[representative_rows(X, 16)]
+    assert chosen.mean(axis=0) == pytest.approx(deviations.mean(axis=0), rel=0.1)
