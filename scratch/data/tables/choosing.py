@@ -3,7 +3,6 @@
 To drop a real input is worse than to keep a counter, so a column in doubt is kept.
 """
 
-import math
 import re
 from collections import Counter
 
@@ -20,7 +19,6 @@ from scratch.data.tables.cells import (
 )
 from scratch.data.tables.table import DataColumn, DataTable
 from scratch.data.tables.variables import levels_of
-from scratch.numerics.arrays import Array
 
 # What a laboratory numbers one by one, and what it numbers by the set.
 SINGLE = (
@@ -31,8 +29,8 @@ SET = (
     "bore ?hole|drill ?hole|hole|boring|bh|well|(test |trial )?pit|core|tube|block|batch|lot|set"
     "|mix(ture| design)?|formulation|recipe|trench|tp|plot|section"
     "|series|group|site|location|station|project|job|sources?|references?|refs?|study|paper"
-    "|authors?|lab(oratory)?|rig|machine|operator|technician|tester|(tested|checked) by"
-    "|bohrung|charge|mischung|sondage|forage|sondeo|скважина|钻孔|孔号|批次"
+    "|citation|publication|authors?|lab(oratory)?|rig|machine|operator|technician|tester"
+    "|(tested|checked) by|bohrung|charge|mischung|sondage|forage|sondeo|скважина|钻孔|孔号|批次"
 )
 TAG = "no|nr|n°|nº|#|id|code|编号"
 NAMED_LABEL = re.compile(
@@ -113,17 +111,14 @@ def label_kind(column: DataColumn) -> str:
     if not NO_UNIT.fullmatch(folded(column.unit) or last_word * is_unit(last_word)):
         return ""
     # Cells such as "12a" are passed over, since a repeated test is often numbered so.
-    values = np.array([value for value in map(number_in, column.cells) if not math.isnan(value)])
-    is_whole = np.all((values >= 0) & (values == np.round(values)))
-    if DATE_NAME.search(name) and np.all(values >= 1900):  # a year, 20240105, or a sheet's 45301
-        return "a date"
+    is_whole = not any(number_in(cell) % 1 > 0 for cell in cells)
+    if DATE_NAME.search(name) and not any(number_in(cell) < 1900 for cell in cells):
+        return "a date"  # a year, 20240105, or a spreadsheet's 45301
     # "Sample No." may run 1.1, 1.2, ..., but an "ID" with decimals is a density index.
     if is_named or (is_bare and is_whole):
         return LABEL if SET_NAME.search(name) else COUNTER
-    return COUNTS_ROWS if is_whole and not is_quantity and counts_rows(values) else ""
-
-
-def counts_rows(values: Array) -> bool:
-    """Whether five or more whole numbers all differ, and nearly all follow on from another."""
-    steps = np.diff(np.sort(values))
-    return bool(len(values) >= 5 and steps.min() == 1 and np.mean(steps == 1) >= 0.8)
+    if is_quantity or not is_whole or not 5 <= len(cells) == np.sum(~column.blank):
+        return ""
+    # A counter's numbers all differ, and nearly all follow on from another.
+    values = np.sort(list(map(number_in, cells)))
+    return COUNTS_ROWS if values[0] >= 0 and np.mean(np.diff(values) == 1) >= 0.8 else ""

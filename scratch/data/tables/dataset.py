@@ -134,9 +134,7 @@ def make_dataset(
     kinds = choosing.LABEL, choosing.COUNTER
     labels = {c.name: label_numbers(c) for c in spare if label_kind(c) in kinds}
     texts = {c.name: label_numbers(c) for c in spare if unused[c.name] == choosing.OTHER_TEXT}
-    repeated = [
-        name for name, each in (labels | texts).items() if 2 <= len(set(each)) <= len(y) / 2
-    ]
+    repeated = [name for name, of in (labels | texts).items() if 2 <= len(set(of)) <= len(y) / 2]
     remarks = Remarks(
         unused=unused,
         collinear=collinear_inputs(names, numbers) if names else {},
@@ -180,16 +178,13 @@ def tests_in(
     untested = table.column(target).blank & ~excluded
     if np.all(excluded | untested):
         raise InputError(f"{table.source} has no row left with a value of {quoted(target)}.")
-    left_out = {
-        "Rows excluded as you asked": excluded,
-        "Rows with no target, so not tests": untested,
-    }
-    notes = [
-        f"{what}: {rows.sum()} (line {first_few(map(str, table.lines[rows]), 30)})."
-        for what, rows in left_out.items()
-        if rows.any()
-    ]
+    notes = noted("Rows excluded as you asked", table.lines[excluded])
+    notes += noted("Rows with no target, so not tests", table.lines[untested])
     return table.take(~excluded & ~untested).checked(keep_lines), table.notes + notes
+
+
+def noted(what: str, lines: Indices) -> list[str]:
+    return [f"{what}: {len(lines)} (line {first_few(map(str, lines), 30)})."] * bool(lines.size)
 
 
 def complete_rows(columns: list[DataColumn]) -> tuple[Mask, list[str]]:
@@ -198,12 +193,9 @@ def complete_rows(columns: list[DataColumn]) -> tuple[Mask, list[str]]:
     A blank can mean missing, zero or "as above", so none is filled unless the user says which.
     """
     complete: Mask = ~np.logical_or.reduce([column.blank for column in columns])
-    if complete.all():
-        return complete, []
-    kept, lost = complete.sum(), columns[0].lines[~complete]
-    note = f"Rows removed for a blank: {len(lost)} (line {first_few(map(str, lost), 30)})."
-    if len(lost) <= choosing.MANY_BLANKS * len(complete):
-        return complete, [note]
+    kept, notes = complete.sum(), noted("Rows removed for a blank", columns[0].lines[~complete])
+    if np.mean(~complete) <= choosing.MANY_BLANKS:
+        return complete, notes
     worst_first = sorted(columns, key=lambda column: -int(column.blank.sum()))
     counts = (
         f"{quoted(c.name)} has {c.blank.sum()} (the first on line {c.lines[c.blank][0]})"
@@ -217,7 +209,7 @@ def complete_rows(columns: list[DataColumn]) -> tuple[Mask, list[str]]:
     )
     if kept < FEWEST_COMPLETE_ROWS:
         raise InputError(f"{columns[0].source}: too few rows are complete. {advice}")
-    return complete, [note, advice]
+    return complete, [*notes, advice]
 
 
 def encode_inputs(columns: list[DataColumn]) -> tuple[tuple[Variable, ...], Array]:

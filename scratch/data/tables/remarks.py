@@ -7,6 +7,7 @@ import numpy as np
 
 from scratch.data.tables.cells import first_few, listed, quoted
 from scratch.data.tables.outliers import Doubt
+from scratch.learn.scaling import correlation_matrix
 from scratch.numerics.arrays import Array
 
 COLLINEAR_R2 = 0.9  # A variance inflation factor of 10, the usual warning level.
@@ -61,15 +62,10 @@ class Remarks:
         return said
 
 
-def correlations(X: Array) -> Array:
-    """Pearson's r between the columns of X, none of them constant."""
-    return np.atleast_2d(np.corrcoef((X - X.min(axis=0)) / np.ptp(X, axis=0), rowvar=False))
-
-
 def collinear_inputs(names: Sequence[str], X: Array) -> dict[str, float]:
     """The inputs that a linear fit on the others explains: R² = 1 − 1 / (R⁻¹)ⱼⱼ."""
     # The small ridge keeps R invertible when one input is exactly a sum of others.
-    inflation = np.diag(np.linalg.inv(correlations(X) + 1e-9 * np.eye(len(names))))
+    inflation = np.diag(np.linalg.inv(correlation_matrix(X) + 1e-9 * np.eye(len(names))))
     explained = zip(names, (1 - 1 / inflation).tolist(), strict=True)
     return {name: r2 for name, r2 in explained if r2 > COLLINEAR_R2}
 
@@ -79,7 +75,7 @@ def suspicious_inputs(names: Sequence[str], X: Array, y: Array) -> dict[str, flo
 
     One with a few levels, or in step with another input, was set and not measured.
     """
-    r = correlations(np.column_stack([X, y]))
+    r = correlation_matrix(np.column_stack([X, y]))
     few = min(12, len(np.unique(y)) / 3)
     is_set = np.array([len(np.unique(x)) <= few for x in X.T], dtype=bool)
     is_in_step = (np.abs(r[:-1, :-1]) > IN_STEP_R).sum(axis=1) > 1

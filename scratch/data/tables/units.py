@@ -21,7 +21,7 @@ class Unit(NamedTuple):
 
 
 DEGREES = r"(?:[°o˚*?]|deg(?:rees?)?\.?|grad)"  # "º" is folded to "o"; "?" is a sign that was lost.
-TENTHS = r"(?:0[.,]1|1/10|tenths?(?: of)?(?: an?)?)"
+TENTHS = r"(?:0[.,]1(?! ?(?:m|ft)$)|1/10|tenths?(?: of)?(?: an?)?)"  # "0.1 m" is a sensor's depth.
 UNITS = [
     Unit("°C", "temperature", rf"{DEGREES}? ?(?:c|с|celsius|centigrade)"),
     Unit("°F", "temperature", rf"{DEGREES}? ?(?:f|fahr(?:enheit)?)", 5 / 9, -160 / 9),

@@ -271,6 +271,7 @@ def test_a_workbook_with_dates_and_times_apart(read, tmp_path):
         *((name, "f") for name in ["Fahrenheit", "T (° F)", "T *F", "T, oF", "Temp. in F"]),
         *((name, "k") for name in ["T/K", "T_K", "T (K)", "t2m Kelvin", "TempK", "T1_K_Avg"]),
         *((name, "c") for name in ["Temp_C", "Type K", "T of soil", "Frost tube", "T (10 cm)"]),
+        ("T (0.1 m)", "c"),
     ],
 )
 def test_a_temperatures_unit_is_found_in_any_spelling(read, series, name, scale):

@@ -33,8 +33,8 @@ def false_readings(
     if unit.kind == "temperature":
         is_code = looks_like_code(written) | np.isin(written, THERMOMETER_CODES)
         if len(np.unique(values[is_number])) >= FEWEST_LOGGED:  # A schedule may step to a zero,
-            is_zero = np.isclose(values[:, None], ZEROS, rtol=0.002, atol=1e-9).any(axis=1)
-            is_code[1:] |= is_zero[1:]  # and a test may start from one.
+            for zero in ZEROS:  # and a test may start from one.
+                is_code[1:] |= np.isclose(values[1:], zero, rtol=0.002, atol=1e-9)
         is_code &= ~is_near(values, is_possible & ~is_code) & ~np.isin(written, written[is_kept])
         is_code |= open_circuit(np.where(is_code, np.nan, values), is_kept)
         sound = np.flatnonzero(is_possible & ~is_code)

@@ -61,7 +61,7 @@ def scale_in(column: DataColumn, text: str) -> Unit | None:
     spellings = ("".join(groups) for groups in SCALE.findall(words(text)))
     found = {unit for unit in map(unit_called, spellings) if unit}
     symbols = {unit.symbol for unit in found}
-    if re.search(f"{TENTHS} ?{DEGREES}|tenth", words(text)):  # The unit, or the resolution?
+    if re.search(f"{TENTHS} ?{DEGREES} ?[cf]|tenth", words(text)):  # or only the resolution?
         symbols |= {f"0.1 {symbol}" for symbol in symbols}
     if len(symbols) > 1:
         raise doubt(column, sorted(symbols))
