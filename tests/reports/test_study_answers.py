@@ -73,6 +73,8 @@ def test_the_summary_gives_the_true_shares_of_variance_in_an_orthogonal_array(se
     study = study_of(columns | {"q": generator.normal(200 + effects.sum(axis=0), 2)})
     shares = effects.var(axis=1) / effects.var(axis=1).sum()
     assert study.inputs.sobol.total_order == pytest.approx(shares, abs=0.04)
+    scatter = np.sqrt(study.dataset.y.reshape(25, 2).var(axis=1, ddof=1).mean())
+    assert f"standard deviation is {scatter:.3g}." in " ".join(study_summary(study))
     drawn = 100 * study.inputs.sobol.total_order
     answer, *rest = study_summary(study)
     assert "depends most on 'cp'." in answer

@@ -98,15 +98,15 @@ def what_was_held_out(study: Study) -> str:
         return said if dataset.group_name else f"{said} --no-merge-labels turns this off."
     if n_groups == len(dataset.y):
         return ""
-    kind = "Replicates" if n_groups == len(np.unique(dataset.X, axis=0)) else "Near-replicates"
-    said = f"{kind} were held out together, in {n_groups:,} groups of like inputs."
-    if (freedom := len(dataset.y) - n_groups) < FEW_REPEATS:
+    # Near-replicates may differ in a level, so only exact ones show the scatter of a test.
+    same = np.unique(dataset.X, axis=0, return_inverse=True)[1].ravel()
+    means = np.bincount(same, dataset.y) / np.bincount(same)
+    kind = "Replicates" if n_groups == len(means) else "Near-replicates"
+    said = f"{kind} were held out together, in {n_groups:,} groups."
+    if (freedom := len(same) - len(means)) < FEW_REPEATS:
         return said
-    means = np.bincount(study.groups, dataset.y) / np.bincount(study.groups)
-    scatter = np.sqrt(np.sum((dataset.y - means[study.groups]) ** 2) / freedom)
-    return (
-        f"{said} Within a group, the standard deviation is {amount(scatter, dataset.target.unit)}."
-    )
+    scatter = amount(np.sqrt(np.sum((dataset.y - means[same]) ** 2) / freedom), dataset.target.unit)
+    return f"{said} Between tests with equal inputs, the standard deviation is {scatter}."
 
 
 def rare_levels(study: Study) -> str:
