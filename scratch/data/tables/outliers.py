@@ -47,7 +47,7 @@ def doubts_in(
             "line in --keep-lines."
         )
     y = values[:, -1]
-    strays = np.c_[stray_inputs(values[:, :-1]), np.zeros(len(y), dtype=bool)]
+    strays = np.c_[stray_inputs(values[:, :-1], y), np.zeros(len(y), dtype=bool)]
     sound = np.flatnonzero(~strays.any(axis=1))
     if len(y) < FEWEST_ROWS or not sound.size:
         return []
@@ -80,11 +80,11 @@ def missing_codes(values: Array) -> Mask:
     return is_code & is_far
 
 
-def stray_inputs(inputs: Array) -> Mask:
+def stray_inputs(inputs: Array, y: Array) -> Mask:
     """Values that occur once, and lie beyond a gap or are a slip away from a repeated level.
 
-    A zero dose was chosen, and so was a level in a series. But a quantity that hardly varies, such
-    as a density, is not tested at zero, nor at ten times its other levels.
+    A zero dose, a level in a series, and a thawed test that is the weakest were chosen. But a
+    quantity that hardly varies, such as a density, is not tested at zero or at ten times its value.
     """
     strays, is_level = np.zeros(inputs.shape, dtype=bool), in_a_series(inputs)
     for j, x in enumerate(inputs.T):
@@ -95,7 +95,7 @@ def stray_inputs(inputs: Array) -> Mask:
         is_slip = is_designed & np.isclose(levels[:, None], slips, atol=0).any(axis=1)
         rest = np.abs(levels[~is_far])
         is_narrow = rest.max() < np.where(x == 0, 4 / 3, 2) * rest.min()
-        is_chosen = is_level[:, j] | (x == 0)
+        is_chosen = is_level[:, j] | (x == 0) | ((x > 0) & (np.sum(x > 0) == 1) & (y == y.min()))
         is_odd = np.where(is_chosen, is_far[level_of] & is_narrow, (is_far | is_slip)[level_of])
         strays[:, j] = is_odd & (counts[level_of] == 1)
     return strays
@@ -106,7 +106,8 @@ def in_a_series(inputs: Array) -> Mask:
     is_varied = np.zeros(inputs.shape, dtype=bool)
     for j, x in enumerate(inputs.T):
         levels, counts = np.unique(x, return_counts=True)
-        if counts.max() >= 3 and np.mean(counts == 1) >= 0.5 and len(levels) <= MOST_SET_LEVELS:
+        has_base = counts.max() >= 3 * np.sort(counts)[:-1].max(initial=1)
+        if has_base and np.mean(counts == 1) >= 0.5 and len(levels) <= MOST_SET_LEVELS:
             is_varied[:, j] = x != levels[counts.argmax()]
     is_level: Mask = is_varied & (is_varied.sum(axis=1, keepdims=True) == 1)
     return is_level & bool(is_varied.sum() > 1)

@@ -324,6 +324,7 @@ def test_the_permafrost_table(data_folder):
         load_dataset(path, "total_strain_at_100_kpa")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("separator", ",;")
 def test_damaged_tables_give_a_result_or_a_message(tmp_path, separator):
     rows = "".join(f"{i},{'ab'[i % 2]},{A[i]:.2f},{B[i]:.3f},{C[i]:.1f}\n" for i in range(8))

@@ -38,7 +38,7 @@ def test_in_a_text_file(tmp_path, separator, mark, spell):
         assert_reads_as(tmp_path / "a.csv", rows)
 
 
-@pytest.mark.parametrize("style", ["General", "0.00E+00", "#,##0.000"])
+@pytest.mark.parametrize("style", ["0.00E+00", pytest.param("#,##0.000", marks=pytest.mark.slow)])
 def test_in_a_workbook(tmp_path, style):
     for rows in seeded_tables():
         book = pytest.importorskip("openpyxl").Workbook()

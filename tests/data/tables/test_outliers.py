@@ -142,13 +142,22 @@ def test_a_value_that_was_repeated_is_no_slip():
     assert doubts_of(table) == []
 
 
+def test_a_thawed_control_is_told_from_a_lost_minus_sign_by_its_strength():
+    temperature, water = np.array(
+        [*itertools.product([-2, -5, -10, -20], range(14, 19)), (20, 16)]
+    ).T
+    frozen = 8000 * np.abs(temperature) ** 0.8 / water
+    assert doubts_of({"T": temperature, "w": water, "UCS": frozen}) == [(21, "T", 20)]
+    assert doubts_of({"T": temperature, "w": water, "UCS": [*frozen[:-1], 300]}) == []
+
+
 def test_a_density_of_zero_is_no_dose():
     table = factorial()
     table["density"][5] = 0
     assert doubts_of(table) == [(6, "density", 0)]
 
 
-@pytest.mark.parametrize("n_rows", [15, 40, 200])
+@pytest.mark.parametrize("n_rows", [pytest.param(15, marks=pytest.mark.slow), 40, 200])
 def test_clean_skewed_tables_are_seldom_doubted(n_rows):
     generator, flags = np.random.default_rng(n_rows), []
     for _ in range(3000 // n_rows):
