@@ -16,7 +16,7 @@ from scratch.learn.base import by_position, fit_with_groups, frame_or_matrix
 from scratch.learn.pipeline import Pipeline
 from scratch.learn.settings import Settings, combinations, grouped, with_settings
 from scratch.learn.splits import Fold, folds_of, group_numbers
-from scratch.numerics.arrays import Array, Indices, Mask
+from scratch.numerics.arrays import Array, Indices
 from scratch.numerics.checks import InputError, as_matrix, as_vector, check_choice
 
 # Errors change sign, so that a higher score is always better.
@@ -91,12 +91,6 @@ class CrossValidation:
             parts.append(predict_for_each(estimator, settings, X[train], y[train], X[test], groups))
         return np.hstack(parts)
 
-    def with_training_rows(self) -> tuple["CrossValidation", Mask]:
-        """Let each fit predict its own rows too. The mask marks the held-out part of `truth`."""
-        both = [(train, np.concatenate([train, test])) for train, test in self.folds]
-        held_out = [np.arange(len(a) + len(b)) >= len(a) for a, b in self.folds]
-        return CrossValidation(self.X, self.y, self.groups, both), np.concatenate(held_out)
-
     def predict_or_nan(self, estimator: Any, settings: list[Settings]) -> Array:
         """Like `predict`, but a setting that cannot be fitted gives NaN, unless none can."""
         try:
@@ -157,6 +151,9 @@ def validation_curve(
 ) -> tuple[Array, Array]:
     """Return pooled (training scores, held-out scores), one of each for each value of a setting."""
     score, settings = scorer(scoring), combinations({param_name: param_range})
-    table, held_out = CrossValidation(X, y, groups, cv).with_training_rows()
+    folds = CrossValidation(X, y, groups, cv).folds
+    # Each fit predicts its own rows too.
+    table = CrossValidation(X, y, groups, [(train, np.r_[train, test]) for train, test in folds])
+    held_out = np.concatenate([np.arange(len(a) + len(b)) >= len(a) for a, b in folds])
     truth, fits = table.truth, table.predict_or_nan(estimator, settings)
     return score(truth[~held_out], fits[:, ~held_out]), score(truth[held_out], fits[:, held_out])

@@ -100,18 +100,17 @@ def cells(Z: Array, rows: Indices) -> Iterator[Indices]:
 def complete_linkage(rows: Array, limit: float) -> Indices:
     """Join the two nearest groups, again and again. Return the first row of each row's group.
 
-    The distance between two groups is that of their furthest rows, so no chain can form.
+    The distance between two groups is that of their furthest rows, so no chain can form. Two that
+    are `limit` apart, or too large together, are never joined.
     """
     distances = np.sqrt(np.abs(minus_squared_distances(rows, rows)))
     np.fill_diagonal(distances, np.inf)
     first = np.arange(len(rows))
-    while distances.min() < limit:
-        a, b = sorted(divmod(int(distances.argmin()), len(rows)))
-        joined = (first == a) | (first == b)
-        if joined.sum() > LARGEST_GROUP:
-            distances[a, b] = distances[b, a] = np.inf
-            continue
-        first[joined] = a
-        distances[a] = distances[:, a] = np.maximum(distances[a], distances[b])
+    while distances.flat[nearest := distances.argmin()] < limit:
+        a, b = sorted(divmod(int(nearest), len(rows)))
+        first[first == b] = a
+        sizes = np.bincount(first, minlength=len(rows))
+        fits = sizes + sizes[a] <= LARGEST_GROUP
+        distances[a] = distances[:, a] = np.where(fits, np.maximum(*distances[[a, b]]), np.inf)
         distances[b] = distances[:, b] = np.inf
     return first
