@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from scratch.learn import Committee, MLPRegressor
-from scratch.learn.committee import blend
+from scratch.learn.committee import blend, gaussian_process
 from scratch.learn.committee.blend import blending_weights
 from scratch.learn.committee.gaussian_process import (
     GaussianProcess,
@@ -49,6 +49,16 @@ def test_a_process_finds_the_noise_and_the_idle_input():
     left_out_errors = process_errors(process.fit_and_invert(X[:150], y), y, np.arange(150))
     assert_allclose(left_out_errors.std(), 0.1, rtol=0.2)
     assert process.parts_[0, 3] < process.parts_[0, 1:3].min() / 4
+
+
+def test_the_hyperparameters_are_where_the_prior_balances_the_likelihood(monkeypatch):
+    monkeypatch.setattr(gaussian_process, "TUNING_STEPS", 200)
+    rows, y = X[:12, :1], np.sin(3 * X[:12, 0])
+    noise, parts = gaussian_process.most_probable_hyperparameters(rows, y)
+    logs = np.log(np.r_[noise, parts.ravel()])
+    pull = (np.log([0.05, 3, 1.2, 0.05, 9]) - logs) / np.square([3, 1.5, 1.5, 3, 1.5])
+    assert_allclose(minus_log_marginal_likelihood(logs, rows, y)[1], pull, atol=0.1)
+    assert np.abs(pull).max() > 0.5
 
 
 GROUPS = np.array([0, 3, 0, 1, 2, 2, 0, 4, 5, 5, 0, 0])
@@ -223,9 +233,9 @@ def test_a_team_of_networks_is_judged_by_the_mean_of_their_errors(monkeypatch):
     judged = []
     monkeypatch.setattr(blend, "blending_weights", lambda e: judged.append(e) or np.ones(len(e)))
     monkeypatch.setattr(blend, "leave_out_errors", lambda member, rows: np.ones(len(rows.y)))
-    Committee(n_networks=4, random_state=0).fit(X[:20], Y[:20])
+    Committee(n_networks=4, random_state=0).fit(X[np.arange(20) % 9], Y[:20])
     # On 20 rows, optimism doubles a process's squared errors, and trebles a network's.
-    assert_allclose(judged[0][:4, 0] ** 2, [2, 2, 2, 3])
+    assert_allclose(judged[0][:4].T ** 2, [[2, 2, 2, 3]] * 9)  # Replicates count once.
 
 
 def test_one_group_is_as_good_as_none():

@@ -70,6 +70,16 @@ def test_a_target_over_decades_gets_positive_bounds_in_any_unit():
     np.testing.assert_allclose(tiny, [1e-10 * low, 1e-10 * high])
 
 
+@pytest.mark.parametrize("logarithmic", [False, True])
+def test_the_width_follows_errors_that_run_straight_on_the_targets_scale(logarithmic):
+    predicted = np.geomspace(1, 1e4, 200) if logarithmic else np.linspace(10, 50, 200)
+    errors = np.linspace(0.1, 0.4, 200) * np.tile([1, -1], 100)
+    y = predicted * np.exp(errors) if logarithmic else predicted + errors
+    high = conformal_intervals(y, predicted).bounds(predicted)[1]
+    widths = np.log(high / predicted) if logarithmic else high - predicted
+    np.testing.assert_allclose(widths, np.abs(errors), rtol=0.06)
+
+
 def test_the_caller_may_decide_the_scale():
     y = np.geomspace(1, 1e4, 20)
     assert not conformal_intervals(y, 1.1 * y, logarithmic=False).logarithmic
