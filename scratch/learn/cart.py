@@ -1,25 +1,26 @@
 """Grow regression trees by CART's exact greedy rule, one level of many trees at a time.
 
-A *sample* is one row in one tree, and has the number tree × n_rows + row. Its weight says how many
-times that tree counts the row. A level's samples lie node after node, one run to a node.
+The plain version is `grow` in `scratch.plain.forest` (chapter 5). This one finds the same splits,
+but breadth first, so that one NumPy call serves thousands of nodes (appendix A).
+
+A *sample* is one row in one tree. Its weight says how many times that tree drew the row.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scratch.learn import cuts
-from scratch.learn.cuts import Runs, describe_nodes
+from scratch.learn.cuts import Runs
 from scratch.numerics.arrays import Array, Indices
 
 
 class Limits(NamedTuple):
-    """When a node may be split, and on how many features. Sizes count samples, not weights."""
+    """The greatest depth, the fewest samples in a split node and in a leaf, and features to try."""
 
     depth: int
-    split_size: int
-    leaf_size: int
+    split: int
+    leaf: int
     n_tried: int
 
 
@@ -35,119 +36,72 @@ class Nodes(NamedTuple):
     left: Indices
     value: Array
 
-    def renumbered(self, first_number: int) -> "Nodes":
-        """Return these nodes as they must read if `first_number` others come before them."""
-        return self._replace(left=first_number + self.left)
-
-
-class SortedSamples:
-    """A level's samples, listed once for each feature and sorted by it within each node.
-
-    The table is sorted only once: dealing a sorted list out to two children leaves both sorted.
-    """
-
-    def __init__(self, X: Array, sorted_rows: Indices, n_trees: int) -> None:
-        self.columns = np.tile(X.T.copy(), n_trees)  # (n_features, n_samples)
-        first_samples = len(X) * np.arange(n_trees)[:, None]
-        self.order = (sorted_rows[:, None] + first_samples).reshape(X.shape[1], -1)
-
-    def deal(self, samples: Indices, sides: Indices) -> None:
-        """Keep only `samples`: first those whose side is 0 (left), then those whose side is 1."""
-        side_of = np.full(self.columns.shape[1], -1, np.int8)
-        side_of[samples] = sides
-        self.order = np.array([left_then_right(own, side_of[own]) for own in self.order])
-
-    def by(self, feature: int | Indices, runs: Runs) -> tuple[Indices, Array]:
-        """Return (samples, their values), sorted by one feature, or by one for each node."""
-        if isinstance(feature, int):
-            return self.order[feature], self.columns[feature][self.order[feature]]
-        features = feature[runs.owner]
-        samples = pick(self.order, features, np.arange(len(features)))
-        return samples, pick(self.columns, features, samples)
-
-    def features_to_try(self, runs: Runs, lots: Array, n_tried: int) -> list[int] | Indices:
-        """Return all features or, for each node, the lowest `n_tried` lots: (n_tried, n_nodes)."""
-        if n_tried == len(lots):
-            return list(range(n_tried))
-        every = np.arange(len(lots))[:, None]
-        lowest = pick(self.columns, every, self.order[:, runs.first])
-        highest = pick(self.columns, every, self.order[:, runs.last])
-        # A feature that is constant in a node goes to the back of that node's queue.
-        queues: Indices = (lots + (lowest == highest)).argsort(axis=0)
-        return queues[:n_tried]
-
 
 def grow_trees(
-    table: SortedSamples, targets: Array, weights: Indices, limits: Limits, rng: np.random.Generator
+    X: Array,
+    ranks: Indices,
+    targets: Array,
+    weights: Indices,
+    limits: Limits,
+    rng: np.random.Generator,
 ) -> tuple[Nodes, Array]:
     """Grow one tree for each row of `targets` and `weights`, both (n_trees, n_rows).
 
-    Return the nodes, roots first, and the squared error removed (n_trees, n_features).
+    `ranks` is X with each value replaced by its rank in its column. Return the nodes, roots first,
+    and the squared error that each feature removed, (n_trees, n_features).
     """
-    samples, runs = np.flatnonzero(weights), Runs(np.count_nonzero(weights, axis=1))
-    tree, removed = np.arange(len(weights)), np.zeros((len(weights), len(table.columns)))
-    targets, weights, residuals = targets.ravel(), weights.ravel(), np.empty(weights.size)
-    levels: list[Nodes] = []
-    while len(samples):
+    tree, removed = np.arange(len(weights)), np.zeros((len(weights), X.shape[1]))
+    nodes, drawn = Runs(np.count_nonzero(weights, axis=1)), np.flatnonzero(weights)
+    rows, targets, weights = drawn % len(X), targets.take(drawn), weights.take(drawn)
+    levels, n_nodes = list[Nodes](), 0
+    while len(tree):
         # Every node starts as a leaf that predicts its mean.
-        mean, error, residuals[samples] = describe_nodes(targets[samples], weights[samples], runs)
-        number = np.arange(len(mean))
-        level = Nodes(np.zeros_like(number), np.full(len(mean), np.inf), number.copy(), mean)
+        mean, error, residuals = cuts.describe_nodes(targets, weights, nodes)
+        number, n_nodes = n_nodes + np.arange(len(mean)), n_nodes + len(mean)
+        level = Nodes(np.zeros_like(number), np.full(len(mean), np.inf), number, mean)
+        may_split = (error > 0) & (nodes.sizes >= limits.split) & (len(levels) < limits.depth)
+        levels.append(level)
+        if not may_split.any():
+            break
 
-        # Sort the samples of those that may be split, and find their best cuts.
-        may_split = (error > 0) & (runs.sizes >= limits.split_size) & (len(levels) < limits.depth)
-        side = np.where(may_split, number % 2, -1)
-        table.deal(samples, side[runs.owner])
-        node = left_then_right(number, side)
-        runs, lots = Runs(runs.sizes[node]), draw_lots(tree[node], len(table.columns), rng)
-        feature, gain, place = best_splits(table, residuals, weights, runs, lots, limits)
+        # Keep only the nodes that may be split, and find the best cut of each.
+        node, kept = np.flatnonzero(may_split), np.flatnonzero(nodes.repeat(may_split))
+        nodes, rows = Runs(nodes.sizes[node]), rows.take(kept)
+        targets, weights, residuals = targets.take(kept), weights.take(kept), residuals.take(kept)
+        tried = draw_features(ranks, rows, nodes, limits.n_tried, rng.spawn(1)[0])
+        orders, gains = cuts.try_features(
+            ranks, rows, tried, residuals, weights, nodes, limits.leaf
+        )
+        gain, winner, place = cuts.best_cuts(gains, nodes)
+        order = orders.take(nodes.repeat(winner * len(rows)) + np.arange(len(rows)))
+        del orders, gains  # the largest arrays: free them before the next level makes its own
 
-        # In the order of its chosen feature, a run is the left child and then the right child.
-        samples, values = table.by(feature, runs)
-        is_cut = gain > cuts.NO_CUT
-        node, feature, gain, place = node[is_cut], feature[is_cut], gain[is_cut], place[is_cut]
+        # Record the cuts. A node with no allowed cut stays a leaf.
+        cut = np.flatnonzero(gain >= 0)
+        node, feature, place = node[cut], tried[winner[cut], cut], place[cut]
+        lower, upper = X[rows[order[place]], feature], X[rows[order[place + 1]], feature]
         level.feature[node] = feature
-        level.threshold[node] = cuts.threshold_between(values[place], values[place + 1])
-        level.left[node] = len(mean) + 2 * np.arange(len(node))
-        levels.append(level.renumbered(sum(len(earlier.left) for earlier in levels)))
-        np.add.at(removed, (tree[node], feature), gain * error[node])
+        level.threshold[node] = cuts.threshold_between(lower, upper)
+        level.left[node] = n_nodes + 2 * np.arange(len(node))
+        np.add.at(removed, (tree[node], feature), gain[cut] * error[node])
 
-        sizes = np.column_stack([place + 1 - runs.first[is_cut], runs.last[is_cut] - place])
-        samples, runs, tree = samples[is_cut[runs.owner]], Runs(sizes.ravel()), tree[node].repeat(2)
+        # Sorted by its chosen feature, a node is its left child followed by its right child.
+        order = order[nodes.repeat(gain >= 0)]
+        rows, targets, weights = rows.take(order), targets.take(order), weights.take(order)
+        sizes = np.column_stack([place + 1 - nodes.first[cut], nodes.last[cut] - place])
+        nodes, tree = Runs(sizes.ravel()), tree[node].repeat(2)
     return Nodes(*map(np.concatenate, zip(*levels, strict=True))), removed
 
 
-def best_splits(
-    table: SortedSamples, residuals: Array, counts: Indices, runs: Runs, lots: Array, limits: Limits
-) -> tuple[Indices, Array, Indices]:
-    """Return each node's best feature, its gain, and the place of the last sample to go left."""
-    gains, places = np.full(lots.shape, cuts.NO_CUT), np.zeros(lots.shape, np.intp)
-    nodes, has_room = np.arange(len(runs.sizes)), cuts.room_for_leaves(runs, limits.leaf_size)
-    for feature in table.features_to_try(runs, lots, limits.n_tried):
-        samples, values = table.by(feature, runs)
-        best = cuts.best_cuts(values, residuals[samples], counts[samples], runs, has_room)
-        entry = feature if isinstance(feature, int) else (feature, nodes)
-        gains[entry], places[entry] = best
-    chosen = cuts.choose_features(gains, lots)
-    return chosen, gains[chosen, nodes], places[chosen, nodes]
-
-
-def pick(table: NDArray[Any], rows: Indices, columns: Indices) -> NDArray[Any]:
-    """Return table[rows, columns]. NumPy looks up one index much faster than a pair."""
-    return np.asarray(table.take(rows * table.shape[1] + columns))
-
-
-def left_then_right(items: Indices, sides: NDArray[Any]) -> Indices:
-    """Return the items of side 0, then those of side 1, each in their old order."""
-    return np.concatenate([items.compress(sides == 0), items.compress(sides == 1)])
-
-
-def draw_lots(tree: Indices, n_features: int, rng: np.random.Generator) -> Array:
-    """Return random numbers (n_features, n_nodes), given the tree of each node.
-
-    A fresh stream is handed out tree by tree, so that no tree depends on how many come after it.
-    """
-    turn = np.empty_like(tree)
-    turn[tree.argsort(kind="stable")] = np.arange(len(tree))
-    lots: Array = rng.spawn(1)[0].random((len(tree), n_features)).take(turn, axis=0)
-    return lots.T
+def draw_features(
+    ranks: Indices, rows: Indices, nodes: Runs, n_tried: int, rng: np.random.Generator
+) -> Indices:
+    """Return `n_tried` features for each node, in random order: (n_tried, n_nodes)."""
+    draws = rng.random((len(nodes.sizes), ranks.shape[1]))
+    if n_tried < ranks.shape[1]:
+        # A feature varies in a node if two neighbouring samples differ in it. Those come first.
+        own = ranks.take(rows, axis=0)
+        differs = own[:-1] != own[1:]
+        differs[nodes.last[:-1]] = False
+        draws -= np.logical_or.reduceat(differs, nodes.first)
+    return draws.argsort(axis=1).T[:n_tried]

@@ -1,22 +1,26 @@
 """Find the best cut of many tree nodes at once.
 
-NumPy is quick on one long array and slow on many short ones. So the nodes' samples lie end to
-end, one *run* to a node, and each array operation serves them all.
+The plain version, for one node and one feature, is `best_cut` in `scratch.plain.forest` (chapter
+5). NumPy is quick on one long array and slow on many short ones. So here the nodes' samples lie end
+to end, one *run* to a node, and each array operation serves them all (appendix A).
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from scratch.learn.scaling import ROUNDING
 from scratch.numerics.arrays import Array, Indices, Mask
 
 # A gain is a share of its node's squared error. Gains this close differ by rounding alone.
 TIE = 1e-10
-# The gain of a feature that cannot be cut: below every real gain.
-NO_CUT = -1.0
+# NumPy's running sum is several times faster on integers, so residuals are whole numbers of this.
+RESIDUAL_UNIT = 2.0**-50
 
 
 class Runs:
-    """Stretches of an array. Sizes [2, 3] give first [0, 2], last [1, 4], owner [0, 0, 1, 1, 1]."""
+    """Segments of an array. Sizes [2, 3] give first [0, 2], last [1, 4], owner [0, 0, 1, 1, 1]."""
 
     def __init__(self, sizes: Indices) -> None:
         self.sizes = sizes
@@ -24,24 +28,56 @@ class Runs:
         self.first = self.last - sizes + 1
         self.owner = np.arange(len(sizes)).repeat(sizes)
 
+    def sum(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Add up each run: [1, 2, 3, 4, 5] gives [3, 12]."""
+        return np.add.reduceat(values, self.first)
 
-def describe_nodes(targets: Array, weights: Indices, runs: Runs) -> tuple[Array, Array, Array]:
-    """Return each node's mean and squared error, and each sample's residual.
+    def repeat(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Give each run's value to all its entries: [7, 9] gives [7, 7, 9, 9, 9]."""
+        return values.take(self.owner)
+
+
+def describe_nodes(targets: Array, weights: Indices, nodes: Runs) -> tuple[Array, Array, Indices]:
+    """Return each node's mean and squared error, and each sample's residual in RESIDUAL_UNITs.
 
     A residual is weight × (target − mean) / √error, which is free of the target's unit. A node
     whose targets differ by rounding alone has no error and no residuals.
     """
     # Measuring from one of the node's own targets keeps a large offset out of the sums.
-    origin = targets[runs.first]
-    offsets = targets - origin[runs.owner]
-    weight = np.add.reduceat(weights, runs.first)
-    shift = np.add.reduceat(weights * offsets, runs.first) / weight
-    offsets -= shift[runs.owner]
+    origin, weight = targets[nodes.first], nodes.sum(weights)
+    offsets = targets - nodes.repeat(origin)
+    shift = nodes.sum(weights * offsets) / weight
+    offsets -= nodes.repeat(shift)
     weighted = weights * offsets
-    error = np.add.reduceat(weighted * offsets, runs.first)
+    error = nodes.sum(weighted * offsets)
     varies = error > weight * (ROUNDING * origin) ** 2
-    residuals = weighted / np.sqrt(np.where(varies, error, np.inf))[runs.owner]
-    return origin + shift, error * varies, residuals
+    unit = RESIDUAL_UNIT * np.sqrt(np.where(varies, error, np.inf))
+    return origin + shift, error * varies, (weighted / nodes.repeat(unit)).astype(np.int64)
+
+
+class SegmentedSort:
+    """Sorts every run by rank, in one call of NumPy's `sort`.
+
+    An entry's key is an integer whose bits hold (run, rank, place within the run), so that
+    sorting the keys sorts by run, then by rank. The low bits tell where each key came from.
+    """
+
+    def __init__(self, runs: Runs, highest_rank: int) -> None:
+        self.place_bits = int(runs.sizes.max()).bit_length()
+        low_bits = highest_rank.bit_length() + self.place_bits
+        # Keys of 32 bits sort fastest. Use a wider type only where they would overflow.
+        key_type = np.min_scalar_type(-max(2**31, len(runs.sizes) << low_bits))
+        self.first = runs.repeat(runs.first)
+        place = np.arange(len(self.first)) - self.first
+        self.unranked_keys = runs.owner.astype(key_type) << low_bits | place.astype(key_type)
+
+    def by(self, ranks: Indices) -> tuple[Indices, Mask]:
+        """Return the order that sorts each run, and which entries then tie with the next."""
+        keys = ranks.astype(self.unranked_keys.dtype) << self.place_bits | self.unranked_keys
+        keys.sort()
+        order = self.first + (keys & (2**self.place_bits - 1)).astype(np.intp, copy=False)
+        keys >>= self.place_bits
+        return order, keys[:-1] == keys[1:]
 
 
 def cut_gain(left_sum: Array, left_weight: Array, right_weight: Array) -> Array:
@@ -54,44 +90,48 @@ def cut_gain(left_sum: Array, left_weight: Array, right_weight: Array) -> Array:
     return gain
 
 
-def best_cuts(
-    values: Array, residuals: Array, weights: Indices, runs: Runs, has_room: Mask
-) -> tuple[Array, Indices]:
-    """Return each run's largest gain, and the place of the last sample left of that cut.
+def try_features(
+    ranks: Indices,
+    rows: Indices,
+    tried: Indices,
+    residuals: Indices,
+    weights: Indices,
+    nodes: Runs,
+    leaf_size: int,
+) -> tuple[Indices, Array]:
+    """Sort the nodes by each row of `tried` (n_tried, n_nodes), and find the gain of every cut.
 
-    The samples are sorted within each run by `values`, which are those of one feature.
+    Return the orders and the gains, both (n_tried, n_samples). Gain [k, i] is that of cutting just
+    after sample orders[k, i]. It is negative where no cut is allowed.
     """
-    cuts = (has_room & (values[:-1] < values[1:])).nonzero()[0]
-    node = runs.owner[cuts]
-    # A node's residuals add up to zero, so their running sum starts afresh in every run.
-    left_sum = residuals.cumsum()[cuts]
-    passed = weights.cumsum()
-    at_cut, at_ends = passed[cuts].astype(float), np.concatenate([[0.0], passed[runs.last]])
-    gains = cut_gain(left_sum, at_cut - at_ends[node], at_ends[1:][node] - at_cut)
+    sort, row_start = SegmentedSort(nodes, int(ranks.max())), rows * ranks.shape[1]
+    weight = nodes.sum(weights).astype(float)
+    weight_before, node_weight = nodes.repeat(weight.cumsum() - weight), nodes.repeat(weight)
+    node_weight[nodes.last] += 1  # No cut follows a node's last sample. This avoids 0 / 0 there.
+    too_small, steps = np.zeros(len(rows), dtype=bool), np.arange(leaf_size)[:, None]
+    too_small[nodes.last - steps] = too_small[nodes.first + steps[:-1]] = True
 
-    best, place = np.full(len(runs.sizes), NO_CUT), runs.last.copy()
-    np.maximum.at(best, node, gains)
-    winners = (gains >= best[node] - TIE).nonzero()[0]
-    np.minimum.at(place, node[winners], cuts[winners])
-    return best, place
-
-
-def room_for_leaves(runs: Runs, leaf_size: int) -> Mask:
-    """Mark the gaps between neighbours that have `leaf_size` samples of one run on both sides."""
-    has_room = np.ones(len(runs.owner), dtype=bool)
-    steps = np.arange(leaf_size)[:, None]
-    has_room[runs.last - steps] = has_room[runs.first + steps[:-1]] = False
-    return has_room[:-1]
+    orders, gains = np.empty((len(tried), len(rows)), np.intp), np.empty((len(tried), len(rows)))
+    for k, feature in enumerate(tried):
+        orders[k], ties = sort.by(ranks.take(row_start + nodes.repeat(feature)))
+        # A node's residuals add up to zero, so their running sum starts afresh in every node.
+        left_sum = RESIDUAL_UNIT * residuals.take(orders[k]).cumsum()
+        left_weight = weights.take(orders[k]).cumsum() - weight_before
+        forbidden = too_small | np.append(ties, True)
+        gains[k] = cut_gain(left_sum, left_weight, node_weight - left_weight) - 2.0 * forbidden
+    return orders, gains
 
 
-def choose_features(gains: Array, lots: Array) -> Indices:
-    """Return each node's best feature. `gains` and `lots` have shape (n_features, n_nodes).
+def best_cuts(gains: Array, nodes: Runs) -> tuple[Array, Indices, Indices]:
+    """Return each node's largest gain, with its row and column in `gains` (n_tried, n_samples).
 
-    Lots are random numbers between 0 and 1. Of equally good features, the lowest lot wins.
+    Of gains that tie, the first in reading order wins.
     """
-    is_beaten = gains < gains.max(axis=0) - TIE
-    feature: Indices = (lots + is_beaten).argmin(axis=0)
-    return feature
+    best = np.maximum.reduceat(gains.max(axis=0), nodes.first)
+    winners = np.flatnonzero(gains >= nodes.repeat(best - TIE))
+    first = np.full(len(best), gains.size)
+    np.minimum.at(first, nodes.owner.take(winners % gains.shape[1]), winners)
+    return best, *np.divmod(first, gains.shape[1])
 
 
 def threshold_between(lower: Array, upper: Array) -> Array:

@@ -1,4 +1,8 @@
-"""A random forest: the mean of many trees, each grown on its own resample of the rows."""
+"""A random forest: the mean of many trees, each grown on its own bootstrap sample.
+
+The plain version is `fit_forest` in `scratch.plain.forest` (chapter 5). This one counts a row's
+draws instead of copying the row, and adds out-of-bag predictions.
+"""
 
 from dataclasses import KW_ONLY, dataclass
 

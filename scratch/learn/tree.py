@@ -1,4 +1,8 @@
-"""A regression tree, and all that a forest of them shares with it."""
+"""A regression tree, and all that a forest of them shares with it.
+
+The plain version is `grow` and `walk` in `scratch.plain.forest` (chapter 5). This one adds limits
+on a node's size and the features' importances, and handles many trees and rows at once.
+"""
 
 import math
 from collections.abc import Iterator
@@ -7,17 +11,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from scratch.learn.base import Regressor
-from scratch.learn.cart import Limits, Nodes, SortedSamples, grow_trees
+from scratch.learn.cart import Limits, Nodes, grow_trees
 from scratch.learn.splits import replicate_groups
-from scratch.numerics.arrays import Array, Indices
+from scratch.numerics.arrays import Array, Indices, keep_freed_memory
 from scratch.numerics.checks import check_choice, check_count, check_number, random_generator
 
 # Handle about this many (tree, row) pairs at once: enough to hide the fixed cost of a NumPy call,
 # and few enough to stay in the processor's cache.
 GROWING_BATCH = 40_000
 WALKING_BATCH = 16_000
-# Setting aside the rows that have reached a leaf costs about as much as a step, so do it seldom.
-STEPS_BETWEEN_CHECKS = 4
+# Setting aside the rows that have reached a leaf costs about as much as a step. So look only
+# every few steps, and wait until fewer than this share are still on their way.
+STEPS_BETWEEN_CHECKS = 3
+SHARE_UNFINISHED = 0.7
 
 
 def features_to_try(max_features: int | float | str | None, n_features: int) -> int:
@@ -34,6 +40,12 @@ def features_to_try(max_features: int | float | str | None, n_features: int) -> 
     return check_count("max_features", max_features, at_most=n_features)
 
 
+def column_ranks(X: Array) -> Indices:
+    """Replace each value by its rank in its column: [7.5, 2, 7.5, 9] becomes [1, 0, 1, 2]."""
+    ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T])
+    return ranks.astype(np.min_scalar_type(ranks.max()))  # Small integers are quicker to look up.
+
+
 def merge_rows(groups: Indices, y: Array, counts: Indices) -> tuple[Array, Indices]:
     """Return each group's mean target and total count in each tree: two of (n_trees, n_groups)."""
     n_trees, n_groups = len(counts), groups.max() + 1
@@ -47,17 +59,23 @@ def merge_rows(groups: Indices, y: Array, counts: Indices) -> tuple[Array, Indic
 
 def find_leaves(nodes: Nodes, roots: Indices, X: Array) -> Indices:
     """Walk every row of X down every tree. Return the leaves reached, (n_trees, n_rows)."""
-    node = roots.repeat(len(X))
+    # All the rows start at the root, so the first step compares a whole column.
+    goes_right = X.T[nodes.feature[roots]] > nodes.threshold[roots, None]
+    node = (nodes.left[roots, None] + goes_right).ravel()
     # `a.take(i)` is `a[i]`, and reads X as one long row. Both are faster than plain indexing.
     row_start = np.tile(np.arange(0, X.size, X.shape[1]), len(roots))
-    leaves, walker = np.empty_like(node), np.arange(len(node))
-    while len(walker):
+    leaves, path = np.empty_like(node), np.arange(len(node))
+    while len(path):
         for _ in range(STEPS_BETWEEN_CHECKS):
-            value = X.take(row_start + nodes.feature.take(node))
-            node = nodes.left.take(node) + (value > nodes.threshold.take(node))
-        leaves[walker] = node
-        going_on = np.flatnonzero(nodes.left.take(node) > node)
-        node, row_start, walker = node[going_on], row_start[going_on], walker[going_on]
+            entry = nodes.feature.take(node)
+            entry += row_start
+            goes_right = X.take(entry) > nodes.threshold.take(node)
+            node = nodes.left.take(node)
+            node += goes_right
+        unfinished = nodes.left.take(node) > node
+        if np.count_nonzero(unfinished) < SHARE_UNFINISHED * len(node):
+            leaves[path], kept = node, np.flatnonzero(unfinished)
+            node, row_start, path = node.take(kept), row_start.take(kept), path.take(kept)
     return leaves.reshape(len(roots), len(X))
 
 
@@ -88,16 +106,17 @@ class TreeAverage(Regressor):
         """Grow one tree for each row of `counts` (n_trees, n_rows)."""
         limits = self._limits(*X.shape)
         # No cut can part replicates, so they travel as one sample, unless a limit counts the rows.
-        groups = replicate_groups(X) if limits.split_size == 2 else np.arange(len(X))
+        groups = replicate_groups(X) if limits.split == 2 else np.arange(len(X))
         X = X[np.unique(groups, return_index=True)[1]]
-        sorted_rows = X.T.argsort(axis=1, kind="stable")
+        ranks = column_ranks(X)
 
         batches, roots, removed, n_nodes = [], [], [], 0
         step = max(1, GROWING_BATCH // len(X))
+        keep_freed_memory(16 * len(X) * min(step, len(counts)))
         for batch in np.split(counts, range(step, len(counts), step)):
-            table, samples = SortedSamples(X, sorted_rows, len(batch)), merge_rows(groups, y, batch)
-            nodes, error_removed = grow_trees(table, *samples, limits, rng.spawn(1)[0])
-            batches.append(nodes.renumbered(n_nodes))
+            targets, weights = merge_rows(groups, y, batch)
+            nodes, error_removed = grow_trees(X, ranks, targets, weights, limits, rng.spawn(1)[0])
+            batches.append(nodes._replace(left=n_nodes + nodes.left))
             roots.append(n_nodes + np.arange(len(batch)))
             removed.append(as_shares(error_removed))
             n_nodes += len(nodes.left)

@@ -3,9 +3,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from scratch.learn.cuts import (
-    NO_CUT,
+    RESIDUAL_UNIT,
     Runs,
-    choose_features,
+    SegmentedSort,
+    best_cuts,
     cut_gain,
     describe_nodes,
     threshold_between,
@@ -52,10 +53,27 @@ def test_each_node_is_described_at_its_own_scale():
     mean, error, residuals = describe_nodes(targets, weights, runs)
     assert_allclose(mean, [1e9 + 1, 2e-9, 0.3], rtol=1e-15)
     assert_allclose(error, [6, 6e-18, 0], rtol=1e-14)
-    assert_allclose(residuals, np.array([-2, 2, -2, 2, 0, 0]) / 6**0.5, rtol=1e-14)
+    assert_allclose(RESIDUAL_UNIT * residuals, np.array([-2, 2, -2, 2, 0, 0]) / 6**0.5, rtol=1e-14)
 
 
-def test_the_best_gain_wins_and_lots_settle_only_ties():
-    gains = np.array([[NO_CUT, 0.5, NO_CUT], [0.2, 0.5 + 1e-15, 0.0], [0.9, 0.1, NO_CUT]])
-    lots = np.array([[0.1, 0.4, 0.1], [0.2, 0.6, 0.9], [0.3, 0.2, 0.2]])
-    assert_array_equal(choose_features(gains, lots), [2, 0, 1])
+@pytest.mark.parametrize(
+    ("highest_rank", "key_type"),
+    [(3, np.int32), (2**24 - 1, np.int32), (2**24, np.int64), (2**56, object)],
+)
+def test_a_segmented_sort_is_a_stable_sort_of_each_run_whatever_the_width_of_its_keys(
+    highest_rank, key_type
+):
+    runs = Runs(np.array([15, 1, 2, 9, 15, 3, 7, 15]))
+    ranks = np.random.default_rng(0).choice([0, 1, highest_rank], len(runs.owner))
+    sort = SegmentedSort(runs, highest_rank)
+    order, ties = sort.by(ranks)
+    assert sort.unranked_keys.dtype == key_type
+    assert_array_equal(order, np.lexsort([ranks, runs.owner]))
+    assert_array_equal(ties, (np.diff(ranks[order]) == 0) & (np.diff(runs.owner) == 0))
+
+
+def test_the_best_gain_wins_and_the_first_of_those_that_tie():
+    gains = np.array([[0.2, -2, 0.1, 0.5, -2, -2], [0.9, -2, 0.5 + 1e-15, 0.5, -2, -2]])
+    best, row, column = best_cuts(gains, Runs(np.array([2, 3, 1])))
+    assert_allclose(best, [0.9, 0.5, -2])
+    assert (row.tolist(), column.tolist()) == ([1, 0, 0], [0, 3, 5])
