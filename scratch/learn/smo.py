@@ -5,12 +5,14 @@ The dual problem has one signed multiplier βᵢ for each row:
     minimise    D(β) = ½ βᵀKβ − yᵀβ + ε Σ|βᵢ|
     subject to  Σβᵢ = 0  and  −C ≤ βᵢ ≤ C.
 
-Given the residuals r = y − Kβ, each row puts a floor or a ceiling, or both, on the intercept b.
-β is optimal when some b suits every row. The highest floor less the lowest ceiling is the KKT gap.
-An SMO step raises the multiplier of a high floor, and lowers that of a low ceiling by as much.
+Given the residuals r = y − Kβ, the KKT conditions of each row put a lower bound (a *floor*), an
+upper bound (a *ceiling*), or both, on the intercept b. β is optimal when some b suits every row.
+The highest floor less the lowest ceiling is the KKT gap. An SMO step takes a *working set* of two
+rows: it raises the multiplier of a high floor, and lowers that of a low ceiling by as much.
 
-SMO soon finds which multipliers are free (neither 0 nor ±C), but is slow to balance them. An
-occasional Newton step does that for all of them at once.
+The plain version is `smo` in `scratch.plain.svr` (chapter 4). This one adds a warm start, and a
+Newton step (appendix A). SMO soon finds which multipliers are *free*, neither 0 nor ±C, but
+converges slowly on their values. The Newton step solves for all of those at once.
 
 SMO is Platt's (1998); the second-order choice of pair is Fan, Chen and Lin's (2005).
 """
@@ -19,9 +21,9 @@ import math
 
 import numpy as np
 
+from scratch.learn.active_set import minimise_within_bounds
 from scratch.learn.kernels import KernelMatrix, weighted_sum
-from scratch.learn.newton_walk import newton_walk
-from scratch.numerics.arrays import Array, Indices
+from scratch.numerics.arrays import Array
 
 MOST_FREE = 4000  # for a Newton step, which holds a few square matrices of this size: 128 MB each
 
@@ -56,7 +58,7 @@ def pair_step(
 
 def newton_cost(n_free: int, n_rows: int) -> float:
     """Return roughly how many SMO steps take as long as one Newton step. It affects only speed."""
-    return 16 + n_free / 6 + n_free**3 / (400 * (n_rows + 2000))
+    return 10 + n_free / 4 + n_free**3 / (1600 * (n_rows + 2000))
 
 
 class Dual:
@@ -67,70 +69,79 @@ class Dual:
         self.residual = y - weighted_sum(K.kernel, K.X, K.X[start != 0], start[start != 0])
         offsets = [tube_offsets(beta, C, epsilon) for beta in start.tolist()]
         self.to_floor, self.to_ceiling = map(np.array, zip(*offsets, strict=True))
-        # Two equal rows have no curvature between them. This much sends their step to a stop.
+        self.free = set(np.flatnonzero((start != 0) & (np.abs(start) < C)).tolist())
+        self.half_diagonal = K.diagonal / 2
+        # Two equal rows have no curvature between them. This much sends their step to a bound.
         self.least_curvature = 1e-12 * float(np.abs(K.diagonal).max()) or 1e-12
 
     def solve(self, tolerance: float, max_steps: int) -> Array:
-        """Step until the KKT gap is within `tolerance`. Return the gap before and after each."""
-        history = []
-        balancing, patience = 0, newton_cost(0, len(self.beta))
+        """Step until the KKT gap is within `tolerance`. Return the gap before and after each step.
+
+        A Newton step is taken once the SMO steps that it could replace, those between two free
+        multipliers, have cost as much as it would.
+        """
+        history, free_steps = [], 0
         while True:
             i, j, gap, curvature, kkt_gap = self.choose_pair()
             history.append(kkt_gap)
             if kkt_gap <= tolerance or len(history) > max_steps:
                 return np.array(history)
-            # Once balancing by pairs has cost as much as a Newton step would, take the Newton step.
-            if balancing >= patience:
-                free = np.flatnonzero((self.beta != 0) & (np.abs(self.beta) < self.C))
-                patience = newton_cost(len(free), len(self.beta))
-                if balancing >= patience and 2 < len(free) <= MOST_FREE:
-                    self.move_free(free)
-                    balancing = 0
-                    continue
-            balancing += self.is_free(i) and self.is_free(j)
-            self.move_pair(i, j, gap, curvature)
+            n_free = len(self.free)
+            if 2 < n_free <= MOST_FREE and free_steps >= newton_cost(n_free, len(self.beta)):
+                self.newton_step()
+                free_steps = 0
+            else:
+                free_steps += i in self.free and j in self.free
+                self.smo_step(i, j, gap, curvature)
 
     def choose_pair(self) -> tuple[int, int, float, float, float]:
-        """Return the rows i and j to move, their gap and curvature, and the KKT gap."""
+        """Return the working set i and j, their gap and curvature, and the KKT gap.
+
+        Row i has the highest floor. Row j is the partner with which a step would lower D most.
+        """
         floors = self.residual + self.to_floor
         i = int(floors.argmax())
         gaps = floors[i] - (self.residual + self.to_ceiling)
-        row = self.K.row(i)
-        curvatures = np.maximum(self.K.diagonal - row - row + row[i], self.least_curvature)
-        # A full step gains gap² / (2 curvature). Its square root keeps the sign of the gap.
-        j = int((gaps / np.sqrt(curvatures)).argmax())
-        return i, j, gaps.item(j), curvatures.item(j), gaps.item(gaps.argmax())
+        halves = self.half_diagonal - self.K.row(i)
+        halves += self.half_diagonal[i]  # half of each curvature, Kᵢᵢ − 2Kᵢⱼ + Kⱼⱼ
+        np.maximum(halves, self.least_curvature, out=halves)
+        # A full step lowers D by gap² / (2 curvature). Its square root keeps the sign of the gap.
+        j = int((gaps / np.sqrt(halves)).argmax())
+        return i, j, gaps.item(j), 2 * halves.item(j), gaps.item(gaps.argmax())
 
-    def move_pair(self, i: int, j: int, gap: float, curvature: float) -> None:
-        """Take one SMO step: raise βᵢ, and lower βⱼ by as much."""
+    def smo_step(self, i: int, j: int, gap: float, curvature: float) -> None:
+        """Raise βᵢ, and lower βⱼ by as much."""
         old_i, old_j = self.beta.item(i), self.beta.item(j)
         new_i, new_j = pair_step(old_i, old_j, gap, curvature, self.C)
         self.residual -= (new_i - old_i) * (self.K.row(i) - self.K.row(j))
         self.assign(i, new_i)
         self.assign(j, new_j)
 
-    def move_free(self, free: Indices) -> None:
-        """Take one Newton step: move all the free multipliers, each keeping its sign."""
+    def newton_step(self) -> None:
+        """Minimise D over all the free multipliers. Each keeps its sign, so D is a quadratic."""
+        free = np.array(sorted(self.free))
         old, rows = self.beta[free], self.K.X[free]
-        block = self.K.kernel(rows, rows)
-        floors = self.residual[free] + self.to_floor[free]
-        slope = floors - floors[0]  # only differences matter, as the sum is fixed
+        hessian = self.K.kernel(rows, rows)
+        floors = self.residual[free] + self.to_floor[free]  # minus the gradient of D
+        g = floors - floors[0]  # Only differences matter, as the sum is fixed.
         low = np.where(old > 0, 0.0, -self.C)
         high = low + self.C
-        new = newton_walk(block, slope, old, low, high)
+        new = minimise_within_bounds(hessian, g, old, low, high)
         change = new - old
-        if change @ slope > change @ block @ change / 2:  # D falls, unless rounding spoilt the walk
+        if change @ g > change @ hessian @ change / 2:  # D falls, unless rounding spoilt the step.
             self.residual -= weighted_sum(self.K.kernel, self.K.X, rows, change)
             self.beta[free] = new
             for i in free[(new == low) | (new == high)].tolist():
                 self.assign(i, self.beta.item(i))
 
     def assign(self, i: int, beta: float) -> None:
+        """Set βᵢ, and what depends on whether it is 0, free or ±C."""
         self.beta[i] = beta
         self.to_floor[i], self.to_ceiling[i] = tube_offsets(beta, self.C, self.epsilon)
-
-    def is_free(self, i: int) -> bool:
-        return 0 < abs(self.beta.item(i)) < self.C
+        if 0 < abs(beta) < self.C:
+            self.free.add(i)
+        else:
+            self.free.discard(i)
 
     def intercept(self) -> float:
         """Return b, midway between the highest floor and the lowest ceiling."""
@@ -138,5 +149,5 @@ class Dual:
         return float(floors.max() + ceilings.min()) / 2
 
     def start_for(self, larger_C: float) -> Array:
-        """Return a start for a larger C. Multipliers at the limit mostly stay there, so stretch."""
+        """Return a warm start for a larger C. Multipliers at ±C mostly stay there, so scale β."""
         return self.beta / self.C * larger_C if self.C in np.abs(self.beta) else self.beta

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from scratch.learn import smo
+from scratch.learn.active_set import minimise_within_bounds
 from scratch.learn.kernels import KernelMatrix, linear_kernel, rbf_kernel
-from scratch.learn.newton_walk import newton_walk
 from scratch.learn.smo import Dual, pair_step, tube_offsets
 from scratch.numerics.cholesky import invert_lower
 
@@ -69,12 +69,12 @@ def test_a_triangular_inverse_by_halves():
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_the_newton_walk_matches_solving_afresh(seed):
+def test_the_active_set_method_matches_solving_afresh(seed):
     random = np.random.default_rng(seed)
     X, start = random.normal(size=(12, 3)), random.uniform(0.1, 0.9, 12)
     slope = random.normal(size=12) * 0.01 * 3**seed
     problem = rbf_kernel(X, X, 0.5), slope, start, np.zeros(12), np.ones(12)
-    end = newton_walk(*problem)
+    end = minimise_within_bounds(*problem)
     assert_allclose(end, walk_by_solving_afresh(*problem), atol=1e-5)
     assert end.sum() == pytest.approx(start.sum(), abs=1e-12)
 
