@@ -1,4 +1,7 @@
-"""Kernels: measures of likeness between rows, and ways to use them in bounded memory.
+"""Kernels: measures of similarity between rows, and ways to use them in bounded memory.
+
+The plain version is `rbf` in `scratch.plain.svr` (chapter 3). This one finds distances by one
+matrix product, and works in blocks (appendix A).
 
 Each kernel takes A (m, n_features) and B (n, n_features), and returns the (m, n) matrix whose
 entry (i, j) compares row i of A with row j of B.
@@ -30,7 +33,7 @@ def polynomial_kernel(A: Array, B: Array, gamma: float, coef0: float, degree: in
 
 
 def sigmoid_kernel(A: Array, B: Array, gamma: float, coef0: float) -> Array:
-    """k(a, b) = tanh(γ a·b + coef0). Not a true inner product, so the fit is a local optimum."""
+    """k(a, b) = tanh(γ a·b + coef0). Not positive definite, so the fit is a local optimum."""
     return np.tanh(gamma * A @ B.T + coef0)
 
 
@@ -58,7 +61,7 @@ def minus_squared_distances(A: Array, B: Array) -> Array:
 
 
 def blocks(n_rows: int, n_columns: int) -> list[slice]:
-    """Cut a matrix into runs of whole rows, of about BLOCK_ENTRIES values each."""
+    """Cut a matrix into blocks of whole rows, of about BLOCK_ENTRIES values each."""
     size = max(BLOCK_ENTRIES // n_columns, 32)
     return [slice(first, first + size) for first in range(0, n_rows, size)]
 

@@ -1,4 +1,4 @@
-"""Least squares: the baseline that every other model has to beat."""
+"""Ordinary least squares, by the singular value decomposition (chapter 2)."""
 
 from dataclasses import dataclass
 

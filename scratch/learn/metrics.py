@@ -1,4 +1,7 @@
-"""How far predictions lie from the truth (the strength paper's Eqs. 10 to 13)."""
+"""How far predictions lie from the truth (the strength paper's Eqs. 10 to 13).
+
+The plain version is `scratch.plain.metrics` (chapter 1). This one checks its input.
+"""
 
 import math
 

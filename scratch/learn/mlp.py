@@ -1,4 +1,8 @@
-"""The multilayer perceptron as an estimator: scale the table, then hand a network to a solver."""
+"""The multilayer perceptron as an estimator: scale the table, then hand a network to a solver.
+
+The plain versions are in `scratch.plain`: `network`, `descent` and `levenberg_marquardt` (chapters
+6, 7 and 9). This file joins their full versions, and adds scaling and weight decay.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,16 +45,17 @@ class MLPRegressor(Regressor):
     init                "glorot" or "nguyen-widrow"
     scaling             of inputs and target: "standard", "minmax" (to [−1, 1]) or None
     max_iter            epochs for "sgd" and "adam"; steps for the others
-    tol                 stop at this gain an epoch ("sgd", "adam"), size of gradient ("lbfgs"), or
-                        relative change a step ("lm", "bayes")
+    tol                 stop at this fall in loss an epoch ("sgd", "adam"), size of gradient
+                        ("lbfgs"), or relative change a step ("lm", "bayes")
     damping             the first μ of "lm" and "bayes"
-    learning_rate_init, batch_size, n_iter_no_change    for "sgd" and "adam"; momentum for "sgd"
+    batch_size          rows in a mini-batch of "sgd" and "adam"; "auto" means 200
+    learning_rate_init, n_iter_no_change    for "sgd" and "adam"; momentum for "sgd"
 
     `coefs_` and `intercepts_` hold each layer's weights (n_in, n_out) and biases, in scaled units.
     `history_` holds the objective as training went; for "bayes", without the changing penalty.
     "bayes" also sets `weight_precision_` (α), `noise_precision_` (β), `n_effective_` (γ) and
     each training row's `leverage_`.
-    A network is seldom trained to a standstill, so reaching `max_iter` is no cause for a warning;
+    A network is seldom trained to convergence, so reaching `max_iter` is no cause for a warning;
     `stop_reason_` tells.
     """
 
@@ -66,7 +71,7 @@ class MLPRegressor(Regressor):
     tol: float = 1e-4
     damping: float = 0.01
     learning_rate_init: float = 1e-3
-    batch_size: int = 200
+    batch_size: int | str = 200
     momentum: float = 0.9
     n_iter_no_change: int = 10
     random_state: int | None = None
@@ -104,8 +109,8 @@ class MLPRegressor(Regressor):
         def objective(weights: Array, rows: Indices | None = None) -> tuple[float, Array]:
             batch = (inputs, y) if rows is None else (inputs.take(rows, axis=1), y[rows])
             value, gradient = network.loss_and_gradient_in_blocks(weights, *batch, self.loss)
-            pull, n_rows = penalty * weights, len(batch[1])
-            return value / n_rows + pull.dot(weights) / 2, gradient / n_rows + pull
+            decay, n_rows = penalty * weights, len(batch[1])
+            return value / n_rows + decay.dot(weights) / 2, gradient / n_rows + decay
 
         if self.solver == "lbfgs":
             return lbfgs(objective, start, max_iter=self.max_iter, tol=self.tol)
@@ -115,7 +120,7 @@ class MLPRegressor(Regressor):
             start,
             Adam(rate) if self.solver == "adam" else Momentum(rate, self.momentum),
             n_rows=len(y),
-            batch_size=self.batch_size,
+            batch_size=self._batch_size(),
             generator=generator,
             max_iter=self.max_iter,
             tol=self.tol,
@@ -169,8 +174,12 @@ class MLPRegressor(Regressor):
         check_number("damping", self.damping, above=0)
         check_number("learning_rate_init", self.learning_rate_init, above=0)
         check_number("momentum", self.momentum, at_least=0, below=1)
-        for name in ["max_iter", "batch_size", "n_iter_no_change"]:
-            check_count(name, getattr(self, name))
+        check_count("max_iter", self.max_iter)
+        check_count("n_iter_no_change", self.n_iter_no_change)
+        self._batch_size()
+
+    def _batch_size(self) -> int:
+        return 200 if self.batch_size == "auto" else check_count("batch_size", self.batch_size)
 
     def _check_least_squares(self, n_rows: int, n_weights: int) -> None:
         if self.loss != "squared_error":

@@ -1,8 +1,11 @@
-"""The mathematics of a feed-forward network: its output, its derivatives and where to start.
+"""A feed-forward network: the forward pass, backpropagation and the initial weights.
 
-Signals have one *column* for each row of the table, so that NumPy's inner loops run along the
-long side. Each ends in a row of ones, which makes a bias just one more weight: a layer is one
-matrix of shape (n_in + 1, n_out), whose last row holds the biases. The optimisers see all the
+The plain version is `scratch.plain.network` (chapter 6). This one adds a choice of activation and
+loss, and the Jacobian (chapter 9), and lays out its arrays for speed (appendix A).
+
+A *signal* holds a layer's activations, with one column for each row of the table, so that NumPy's
+inner loops run along the long side. It ends in a row of ones, which makes a bias one more weight:
+a layer is one matrix (n_in + 1, n_out), whose last row holds the biases. The optimisers see all the
 layers as one flat vector.
 """
 
@@ -19,7 +22,7 @@ CACHE_ENTRIES = 2**15  # of one signal
 
 
 class Activation(NamedTuple):
-    """A unit's response a = f(z), which overwrites z, and its slope f′(z) in terms of a."""
+    """A unit's response a = f(z), which overwrites z, and its derivative f′(z) in terms of a."""
 
     apply: Callable[[Array], object]
     slope: Callable[[Array], Any]
@@ -33,7 +36,7 @@ ACTIVATIONS = {
     "relu": Activation(lambda z: z.clip(0, np.inf, out=z), lambda a: a > 0),
 }
 
-# Errors ŷ − y give the loss summed over the rows, and its slope with respect to each ŷ.
+# Errors ŷ − y give the loss summed over the rows, and its derivative with respect to each ŷ.
 LOSSES: dict[str, Callable[[Array], tuple[float, Array]]] = {
     "squared_error": lambda errors: (errors.dot(errors) / 2, errors),
     "absolute_error": lambda errors: (np.abs(errors).sum(), np.sign(errors)),
@@ -69,7 +72,7 @@ class Network:
 
     def __post_init__(self) -> None:
         self.n_weights = 0
-        self.places = []  # each layer's stretch of the flat vector, and its shape
+        self.places = []  # each layer's slice of the flat vector, and its shape
         for n_in, n_out in pairwise(self.sizes):
             first, self.n_weights = self.n_weights, self.n_weights + (n_in + 1) * n_out
             self.places.append((slice(first, self.n_weights), (n_in + 1, n_out)))
@@ -78,7 +81,7 @@ class Network:
 
     def layers(self, weights: Array) -> list[Array]:
         """Cut the flat vector into one matrix a layer. They are views, not copies."""
-        return [weights[stretch].reshape(shape) for stretch, shape in self.places]
+        return [weights[part].reshape(shape) for part, shape in self.places]
 
     def forward(self, layers: list[Array], inputs: Array) -> list[Array]:
         """Return every signal, from `inputs` to the output. The predictions are [-1][0]."""

@@ -1,4 +1,8 @@
-"""Principal component analysis (the strength paper's Eqs. 4 to 8)."""
+"""Principal component analysis (the strength paper's Eqs. 4 to 8).
+
+The plain version is `scratch.plain.pca` (chapter 8). This one fixes the components' signs, can keep
+a share of the variance, and zeroes the components of collinear columns.
+"""
 
 from dataclasses import dataclass
 
@@ -44,10 +48,10 @@ def with_fixed_signs(components: Array) -> Array:
     return components * signs[:, None]
 
 
-def is_rounding(components: Array, covariance: Array) -> Mask:
-    """Which components are a sum of columns that cancels exactly, as sand + silt + clay does.
+def has_no_variance(components: Array, covariance: Array) -> Mask:
+    """Mark the components that are a constant sum of columns, as sand + silt + clay is.
 
-    Each one's variance is compared with that of its own terms, so a tiny unit is no matter.
+    Each one's variance is compared with that of its own terms, so that a tiny unit does not count.
     """
     variances = np.sum(components @ covariance * components, axis=1)
     cancels: Mask = variances <= CANCELLED * (components**2 @ covariance.diagonal())
@@ -78,7 +82,7 @@ class PCA(Transformer):
         components = with_fixed_signs(eigenvectors.T[::-1])
         variances = np.maximum(eigenvalues[::-1], 0.0)
         if variances[-1] <= CANCELLED * variances[0]:
-            empty = is_rounding(components, covariance)
+            empty = has_no_variance(components, covariance)
             components[empty], variances[empty] = 0, 0
         kept = self._count_to_keep(variances, most=min(X.shape))
 

@@ -1,4 +1,4 @@
-"""Choose settings by how well they predict rows that were held out."""
+"""Choose settings by how well they predict rows that were held out (chapter 10)."""
 
 from abc import abstractmethod
 from dataclasses import KW_ONLY, dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scratch.learn.base import GroupedRegressor, fit_with_groups, frame_or_matrix
-from scratch.learn.cross_validation import SCORES, CrossValidation, scorer
+from scratch.learn.cross_validation import CrossValidation, scorer
 from scratch.learn.settings import Settings, combinations, random_settings, with_settings
 from scratch.numerics.arrays import Array, Indices
 from scratch.numerics.checks import (
@@ -30,7 +30,7 @@ def ranks(scores: Array) -> Indices:
 class Search(GroupedRegressor):
     """Cross-validate each candidate setting, then fit the best to all the rows.
 
-    `cv` is as in `cross_val_predict`. `scoring` is "r2", "neg_mean_absolute_error",
+    `cv` is as in `cross_val_predict`. `scoring` is "r2" (or None), "neg_mean_absolute_error",
     "neg_mean_squared_error" or "neg_root_mean_squared_error".
 
     After `fit`: `best_params_`, `best_score_`, `best_index_`, `best_estimator_` (if `refit`), and
@@ -41,13 +41,15 @@ class Search(GroupedRegressor):
     estimator: Any
     _: KW_ONLY
     cv: Any = 5
-    scoring: str = "r2"
+    scoring: str | None = "r2"
     refit: bool = True
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """Return the winner's score on X and y, by `scoring`."""
         predictions = self.predict(X)
-        return SCORES[self.scoring](as_vector("y", y, len(predictions)), predictions)
+        return float(
+            scorer(self.scoring)(as_vector("y", y, len(predictions)), predictions[None])[0]
+        )
 
     def _checked(self, X: ArrayLike) -> Any:
         return frame_or_matrix(X)

@@ -1,4 +1,8 @@
-"""Support vector regression: the flattest function that keeps most rows inside a tube."""
+"""Support vector regression: the flattest function that keeps most rows inside a tube.
+
+The plain version is `scratch.plain.svr` (chapters 3 and 4). This one adds four kernels, defaults
+that follow the target's unit, and warm starts for a search. `smo.py` holds the solver.
+"""
 
 import warnings
 from dataclasses import dataclass
@@ -26,7 +30,7 @@ class SVR(Regressor):
     gamma: a number, "scale" for 1 / (n_features · variance of X), or "auto" for 1 / n_features.
     C, epsilon: in the target's unit. Unset, they are 1 and 0.1 standard deviations of y.
     tol: the KKT gap at which to stop, in standard deviations of y.
-    max_iter: the most steps to take. Unset, 10,000 and another 200 for each row.
+    max_iter: the most steps to take. Unset or −1, it is 10,000 and another 200 for each row.
 
     After `fit`: `support_` holds the numbers of the rows with βᵢ ≠ 0, `support_vectors_` those
     rows, `dual_coef_` their βᵢ, and `intercept_` b. `C_`, `epsilon_` and `gamma_` are the values
@@ -47,8 +51,8 @@ class SVR(Regressor):
 
     def _predict(self, X: Array) -> Array:
         centres = self.support_vectors_ - self.origin_
-        bumps = kernels.weighted_sum(self._kernel(), X - self.origin_, centres, self.dual_coef_)
-        return bumps + self.intercept_
+        sums = kernels.weighted_sum(self._kernel(), X - self.origin_, centres, self.dual_coef_)
+        return sums + self.intercept_
 
     def predict_for_each(self, settings: list[Settings], X: Array, y: Array, X_new: Array) -> Array:
         """Fit to (X, y) with each of `settings`; return predictions (n_settings, n_new_rows).
@@ -79,7 +83,7 @@ class SVR(Regressor):
         return by_name[self.kernel]
 
     def _kernel_matrix(self, X: Array) -> KernelMatrix:
-        """Settle the kernel's settings, and return its matrix for the rows of X."""
+        """Check the kernel's settings, and return its matrix for the rows of X."""
         check_count("degree", self.degree, at_most=100)
         check_number("coef0", self.coef0)
         if isinstance(self.gamma, str):
@@ -100,7 +104,7 @@ class SVR(Regressor):
         """Solve the dual problem, from an earlier solution if there is one, and keep the result."""
         unit = spread(y)
         epsilon = 0.1 * unit if self.epsilon is None else self.epsilon
-        max_iter = 10_000 + 200 * len(y) if self.max_iter is None else self.max_iter
+        max_iter = 10_000 + 200 * len(y) if self.max_iter in (None, -1) else self.max_iter
         self.C_, self.epsilon_ = penalty(self.C, y), check_number("epsilon", epsilon, at_least=0)
         tolerance = check_number("tol", self.tol, above=0) * unit
 

@@ -2,7 +2,10 @@
 
 It minimises β Σ r² + α Σ x², where 1/β is the variance of the noise and 1/α that of a parameter
 before any data are seen. After each Levenberg–Marquardt step, α and β move towards the values
-that make the data most probable (MacKay 1992; Foresee and Hagan 1997).
+that maximise the evidence, the probability of the data (MacKay 1992; Foresee and Hagan 1997).
+
+The plain version is `bayesian_regularisation` in `scratch.plain.levenberg_marquardt` (chapter 9).
+This one adds a stopping rule and each row's leverage.
 """
 
 import math
@@ -15,8 +18,8 @@ from scratch.numerics.arrays import Array
 from scratch.numerics.levenberg_marquardt import step_downhill
 from scratch.numerics.minimum import LEVELLED_OFF, OUT_OF_ITERATIONS, Minimum
 
-# Judged at a random start, all of the data look like noise, and the penalty would crush every
-# parameter. So the first few steps use a fixed, mild penalty α/β.
+# Judged at a random start, all of the data look like noise, and the penalty would drive every
+# parameter to zero. So the first few steps use a fixed, mild penalty α/β.
 WARM_UP_STEPS = 5
 FIRST_PENALTY = 0.1
 # Added above and below each ratio, so that an exact fit or an x of zeros leaves it finite.
@@ -25,7 +28,7 @@ TINY = 1e-12
 
 @dataclass(eq=False)
 class BayesianFit(Minimum):
-    """The most probable x, with α, β and γ.
+    """The posterior mode x, with α, β and γ.
 
     `leverage` (m,) says how far each fitted value follows its own observation, from 0 to 1.
     """

@@ -1,4 +1,8 @@
-"""Stochastic descent: many cheap steps, each guided by the gradient on a few rows."""
+"""Stochastic gradient descent: many cheap steps, each from the gradient on a mini-batch of rows.
+
+The plain version is `adam` in `scratch.plain.descent` (chapter 7). This one adds momentum, epochs of
+mini-batches, a stopping rule, and an error if training diverges.
+"""
 
 import math
 from collections.abc import Callable
@@ -47,6 +51,7 @@ class Adam:
 def fading_mean(mean: Array | float, newest: Array, decay: float, count: int) -> Array:
     """Return the weighted mean of `count` arrays, in which one of age k has the weight decayᵏ.
 
+    This is Adam's exponential moving average, with its bias correction built in.
     `newest` is the last of them, of age 0. `mean` is the same weighted mean of the count − 1
     before it (any value if count is 1), and must be left unchanged. 0 < decay < 1.
     """

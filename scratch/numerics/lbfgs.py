@@ -1,6 +1,8 @@
-"""L-BFGS: learn the curvature from how the gradient changed over the last few steps.
+"""L-BFGS, a quasi-Newton method: estimate the curvature from the last few changes in gradient.
 
-The method and its line search follow Nocedal and Wright, Numerical Optimization, chapters 3 and 7.
+The plain version is in `scratch.plain.descent` (chapter 7). This one searches by parabolas for the
+*strong* Wolfe conditions, and has the two-loop recursion in compact form (appendix A). See Nocedal
+and Wright, Numerical Optimization, chapters 3 and 7.
 """
 
 import math
@@ -15,10 +17,9 @@ from scratch.numerics.minimum import NO_WAY_DOWN, OUT_OF_ITERATIONS, Minimum, Ob
 
 FLAT = "the gradient fell below tol"
 
-# The strong Wolfe conditions: a step must gain this share of what the first slope promised ...
-ENOUGH_GAIN = 1e-4
-# ... and end where the slope is at most this share of the first slope.
-FLAT_ENOUGH = 0.9
+# The strong Wolfe conditions on a step, in terms of the slope at the start of the line.
+SUFFICIENT_DECREASE = 1e-4  # c₁: the value falls by this share of what that slope predicts
+CURVATURE_CONDITION = 0.9  # c₂: the slope shrinks to this share of that slope
 MAX_TRIALS = 40
 
 
@@ -32,7 +33,7 @@ class Probe(NamedTuple):
 
 
 class Memory:
-    """The last few steps s and changes in gradient y, which stand in for the inverse Hessian H.
+    """The last few steps s and changes in gradient y, which approximate the inverse Hessian H.
 
     Each loop of the usual two-loop recursion solves a triangular system in R, where Rᵢⱼ = sᵢ·yⱼ
     if pair i is no newer than pair j (Byrd, Nocedal and Schnabel 1994). Keeping R⁻¹ up to date
@@ -63,7 +64,7 @@ class Memory:
 
 
 def next_distance(low: Probe, high: Probe) -> float:
-    """Return the bottom of the parabola with low's value and slope that passes through `high`.
+    """Return the minimum of the parabola with low's value and slope that passes through `high`.
 
     A probe has `.distance`, `.value` and `.slope`; `high` may lie on either side of `low`. Keep
     the result between 0.1 and 0.9 of the way from low to high, so that the bracket always
@@ -85,13 +86,13 @@ def wolfe_search(objective: Objective, x: Array, direction: Array, origin: Probe
     for _ in range(MAX_TRIALS):
         value, gradient = objective(x + distance * direction)
         trial = Probe(distance, value, gradient.dot(direction), gradient)
-        promised = origin.value + ENOUGH_GAIN * distance * origin.slope
-        if not (value <= promised and value < low.value):
+        required = origin.value + SUFFICIENT_DECREASE * distance * origin.slope
+        if not (value <= required and value < low.value):
             high = trial
-        elif abs(trial.slope) <= -FLAT_ENOUGH * origin.slope:
+        elif abs(trial.slope) <= -CURVATURE_CONDITION * origin.slope:
             return trial
         else:
-            if trial.slope * (distance - low.distance) > 0:  # It has passed the bottom.
+            if trial.slope * (distance - low.distance) > 0:  # It has passed the minimum.
                 high = low
             low = trial
         distance = 4 * distance if high is None else next_distance(low, high)

@@ -1,7 +1,10 @@
 """Nonlinear least squares: find the x that minimises Σ r(x)².
 
 Near x the residuals are almost linear, r(x + s) ≈ r + J s, and the best step for that line is the
-Gauss–Newton step. Levenberg (1944) and Marquardt (1963) damp it until it really goes down.
+Gauss–Newton step. Levenberg (1944) and Marquardt (1963) damp it until the sum falls.
+
+The plain version is `scratch.plain.levenberg_marquardt` (chapter 9). This one adds damping that is
+free of units, a penalty, and standard errors. `curvature` is the Gauss–Newton Hessian JᵀJ.
 """
 
 from collections.abc import Callable
@@ -75,7 +78,7 @@ def step_downhill(
     """
     cost = r @ r + penalty @ x**2
     for rise in DAMPING_RISES:
-        # A bold step may overflow. Its cost is then not a number, and fails the comparison.
+        # A long step may overflow. Its cost is then not a number, and fails the comparison.
         with np.errstate(all="ignore"):
             trial = x + damped_step(curvature, gradient + penalty * x, penalty + damping * scales)
             trial_r = residuals(trial)
@@ -103,8 +106,8 @@ def levenberg_marquardt(
 
     `damping` is the first μ. With `scale_damping`, each parameter is damped by μ times the largest
     curvature it has shown, so the path does not depend on units (Moré 1978). Without, all are
-    damped by μ, which suits a network's weights. It stops when a step gains less than the share
-    `tol` of the sum.
+    damped by μ, which suits a network's weights. It stops when a step lowers the sum by less
+    than the share `tol`.
     """
     check_number("damping", damping, above=0)
     check_number("tol", tol, at_least=0)

@@ -7,6 +7,7 @@ from scratch.learn import (
     SVR,
     GridSearchCV,
     LinearRegression,
+    NotFittedError,
     Pipeline,
     StandardScaler,
     clone,
@@ -36,11 +37,30 @@ def test_a_clone_shares_no_step():
 @pytest.mark.parametrize("steps", [[], [PCA()], [LinearRegression(), LinearRegression()]])
 def test_steps_in_an_impossible_order_are_refused(steps):
     with pytest.raises(InputError, match="steps"):
-        make_pipeline(*steps).fit([1, 2, 3], [1, 2, 3])
+        make_pipeline(*steps).fit([1, 2, 3], [1, 2, 3]).predict([1])
 
 
 X = np.random.default_rng(0).normal(size=(30, 3))
 Y = X @ [1.0, -2.0, 3.0]
+
+
+def test_a_slice_is_a_pipeline_of_the_same_fitted_steps():
+    pipeline = make_pipeline(StandardScaler(), "passthrough", PCA(2), LinearRegression())
+    with pytest.raises(NotFittedError):
+        pipeline[:-1].transform(X)
+    pipeline.fit(X, Y)
+    scaled = (X - X.mean(axis=0)) / X.std(axis=0)
+    assert_allclose(pipeline[:-1].transform(X), PCA(2).fit_transform(scaled), atol=1e-12)
+    assert_allclose(pipeline[1:].predict(scaled), pipeline.predict(X))
+    with pytest.raises(InputError, match=r"use pipeline\[:-1\]"):
+        pipeline.transform(X)
+
+
+def test_transformers_alone_need_no_target_and_can_be_one_step():
+    steps = StandardScaler(), PCA(2)
+    inner, flat = make_pipeline(*clone(steps)), make_pipeline(*steps, LinearRegression()).fit(X, Y)
+    assert_allclose(inner.fit(X).transform(X[:3]), flat[:-1].transform(X[:3]))
+    assert_allclose(make_pipeline(inner, LinearRegression()).fit(X, Y).predict(X), flat.predict(X))
 
 
 def test_a_grid_can_swap_a_step_or_skip_it():
