@@ -15,6 +15,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
+from scratch.learn.intervals import FEWEST_SCORES
 from scratch.learn.kernels import blocks, minus_squared_distances
 from scratch.learn.scaling import column_mean, column_spread
 from scratch.learn.splits import replicate_groups
@@ -33,8 +34,8 @@ def near_replicate_groups(X: ArrayLike, y: ArrayLike | None = None) -> Indices:
 
     Near-replicates are closer to each other than a new specimen would be to the table. Each input
     counts by its effect on `y`, so one that only scatters counts for little. Without `y`, all count
-    alike, in standard deviations. Equal rows always share a group, and no group has more than six
-    distinct rows.
+    alike, in standard deviations. Equal rows always share a group, no group has more than six
+    distinct rows, and no join leaves fewer than nine groups.
     """
     table = as_matrix("X", X)
     # Rounded, the standard scores are the same in any unit, and so ties break the same way.
@@ -106,8 +107,10 @@ def complete_linkage(rows: Array, limit: float) -> Indices:
     distances = np.sqrt(np.abs(minus_squared_distances(rows, rows)))
     np.fill_diagonal(distances, np.inf)
     first = np.arange(len(rows))
-    while distances.flat[nearest := distances.argmin()] < limit:
-        a, b = sorted(divmod(int(nearest), len(rows)))
+    for _ in range(len(rows) - FEWEST_SCORES):  # A 90 % interval needs this many groups.
+        a, b = sorted(divmod(int(distances.argmin()), len(rows)))
+        if distances[a, b] >= limit:
+            break
         first[first == b] = a
         sizes = np.bincount(first, minlength=len(rows))
         fits = sizes + sizes[a] <= LARGEST_GROUP

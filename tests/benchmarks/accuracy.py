@@ -23,6 +23,7 @@ from scratch.learn import (
     GroupKFold,
     cross_val_predict,
     near_replicate_groups,
+    replicate_groups,
     root_mean_squared_error,
 )
 from tests.benchmarks.designed_experiments import DESIGNS, experiment
@@ -95,9 +96,9 @@ def rivals(n_inputs, seed):
     }
 
 
-def errors_on(X, y, seed):
+def errors_on(X, y, groups, seed):
     """Return the held-out RMSE of each rival's best variant, and then Committee's."""
-    groups, folds = near_replicate_groups(X, y), GroupKFold(5, shuffle=True, random_state=seed)
+    folds = GroupKFold(5, shuffle=True, random_state=seed)
 
     def rmse(model):
         return root_mean_squared_error(y, cross_val_predict(model, X, y, groups=groups, cv=folds))
@@ -113,7 +114,9 @@ def compare(title, tables, seeds):
     print(f"\n| {' | '.join(names)} |\n|---|{'--:|' * (len(names) - 1)}")
     ratios = []
     for name, X, y, truth in tables:
-        errors = np.mean([errors_on(X, y, seed) for seed in seeds], axis=0)
+        # A synthetic table's inputs are set exactly, so its only twins are equal rows.
+        groups = near_replicate_groups(X, y) if truth is None else replicate_groups(X)
+        errors = np.mean([errors_on(X, y, groups, seed) for seed in seeds], axis=0)
         *papers, catboost, process, ours = errors
         noise = np.nan if truth is None else root_mean_squared_error(y, truth)
         ratios.append(ours / np.array([min(papers), catboost, process, noise]))

@@ -66,13 +66,15 @@ def test_a_new_specimen_is_a_quarter_of_a_step_from_evenly_spaced_rows():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_linkage_agrees_with_brute_force(seed):
-    rows = np.random.default_rng(seed).random((25, 2))
-    apart, groups = np.linalg.norm(rows[:, None] - rows, axis=2), [[k] for k in range(25)]
-    while pairs := [
-        (width, a, b)
-        for a, b in combinations(groups, 2)
-        if (width := apart[np.ix_(a, b)].max()) < 0.7 and len(a + b) <= 6
-    ]:
+    rows = np.random.default_rng(seed).random((40, 2))
+    apart, groups = np.linalg.norm(rows[:, None] - rows, axis=2), [[k] for k in range(40)]
+    while len(groups) > 9 and (
+        pairs := [
+            (width, a, b)
+            for a, b in combinations(groups, 2)
+            if (width := apart[np.ix_(a, b)].max()) < 0.7 and len(a + b) <= 6
+        ]
+    ):
         _, a, b = min(pairs)
         groups = [group for group in groups if group not in (a, b)] + [a + b]
     first = complete_linkage(rows, 0.7)
@@ -97,6 +99,11 @@ def test_a_dense_table_is_not_chained(n_inputs):
 def test_the_levels_of_inputs_that_matter_stay_apart():
     X = np.repeat(list(product([94, 95, 96], [1.70, 1.72, 1.74], [2, 4, 6])), 2, axis=0)
     assert near_replicate_groups(X, X @ [10, 400, 6]).tolist() == replicate_groups(X).tolist()
+
+
+def test_a_dominant_input_does_not_leave_too_few_groups_to_hold_out():
+    X = np.array(list(product([50, 150, 250], [-4, -8, -12, -16])))
+    assert near_replicate_groups(X, X @ [1, 0.01]).max() + 1 == 9
 
 
 def test_equal_rows_always_share_a_group_whatever_the_target():
