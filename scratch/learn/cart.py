@@ -73,6 +73,7 @@ def grow_trees(
             ranks, rows, tried, residuals, weights, nodes, limits.leaf
         )
         gain, winner, place = cuts.best_cuts(gains, nodes)
+        # For each node, keep the order of the feature that won: orders[winner, place in its run].
         order = orders.take(nodes.repeat(winner * len(rows)) + np.arange(len(rows)))
         del orders, gains  # the largest arrays: free them before the next level makes its own
 

@@ -1,7 +1,7 @@
 """A feed-forward network: the forward pass, backpropagation and the initial weights.
 
 The plain version is `scratch.plain.network` (chapter 6). This one adds a choice of activation and
-loss, and the Jacobian (chapter 9), and lays out its arrays for speed (appendix A).
+loss, and lays out its arrays for speed (appendix A).
 
 A *signal* holds a layer's activations, with one column for each row of the table, so that NumPy's
 inner loops run along the long side. It ends in a row of ones, which makes a bias one more weight:

@@ -1,7 +1,7 @@
 """Principal component analysis (the strength paper's Eqs. 4 to 8).
 
-The plain version is `scratch.plain.pca` (chapter 8). This one fixes the components' signs, can keep
-a share of the variance, and zeroes the components of collinear columns.
+The plain version is `scratch.plain.pca` (chapter 8). This one can keep a share of the variance,
+and zeroes the components of collinear columns.
 """
 
 from dataclasses import dataclass

@@ -1,7 +1,7 @@
 """Stochastic gradient descent: many cheap steps, each from the gradient on a mini-batch of rows.
 
-The plain version is `adam` in `scratch.plain.descent` (chapter 7). This one adds momentum, epochs of
-mini-batches, a stopping rule, and an error if training diverges.
+The plain version is `adam` in `scratch.plain.descent` (chapter 7). This one adds momentum, epochs
+of mini-batches, a stopping rule, and an error if training diverges.
 """
 
 import math

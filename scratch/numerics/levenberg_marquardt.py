@@ -4,7 +4,7 @@ Near x the residuals are almost linear, r(x + s) ≈ r + J s, and the best step 
 Gauss–Newton step. Levenberg (1944) and Marquardt (1963) damp it until the sum falls.
 
 The plain version is `scratch.plain.levenberg_marquardt` (chapter 9). This one adds damping that is
-free of units, a penalty, and standard errors. `curvature` is the Gauss–Newton Hessian JᵀJ.
+free of units, a tolerance, and standard errors. `curvature` is the Gauss–Newton Hessian JᵀJ.
 """
 
 from collections.abc import Callable
