@@ -78,7 +78,7 @@ def grow_trees(
         del orders, gains  # the largest arrays: free them before the next level makes its own
 
         # Record the cuts. A node with no allowed cut stays a leaf.
-        cut = np.flatnonzero(gain >= 0)
+        cut = np.flatnonzero(gain > cuts.NO_CUT)
         node, feature, place = node[cut], tried[winner[cut], cut], place[cut]
         lower, upper = X[rows[order[place]], feature], X[rows[order[place + 1]], feature]
         level.feature[node] = feature
@@ -87,7 +87,7 @@ def grow_trees(
         np.add.at(removed, (tree[node], feature), gain[cut] * error[node])
 
         # Sorted by its chosen feature, a node is its left child followed by its right child.
-        order = order[nodes.repeat(gain >= 0)]
+        order = order[nodes.repeat(gain > cuts.NO_CUT)]
         rows, targets, weights = rows.take(order), targets.take(order), weights.take(order)
         sizes = np.column_stack([place + 1 - nodes.first[cut], nodes.last[cut] - place])
         nodes, tree = Runs(sizes.ravel()), tree[node].repeat(2)

@@ -15,6 +15,7 @@ from scratch.numerics.arrays import Array, Indices, Mask
 
 # A gain is a share of its node's squared error. Gains this close differ by rounding alone.
 TIE = 1e-10
+NO_CUT = -1.0  # below every real gain
 # NumPy's running sum is several times faster on integers, so residuals are whole numbers of this.
 RESIDUAL_UNIT = 2.0**-50
 
@@ -72,12 +73,12 @@ class SegmentedSort:
         self.unranked_keys = runs.owner.astype(key_type) << low_bits | place.astype(key_type)
 
     def by(self, ranks: Indices) -> tuple[Indices, Mask]:
-        """Return the order that sorts each run, and which entries then tie with the next."""
+        """Return the order that sorts each run, and where the run or rank then changes."""
         keys = ranks.astype(self.unranked_keys.dtype) << self.place_bits | self.unranked_keys
         keys.sort()
         order = self.first + (keys & (2**self.place_bits - 1)).astype(np.intp, copy=False)
         keys >>= self.place_bits
-        return order, keys[:-1] == keys[1:]
+        return order, keys[:-1] < keys[1:]
 
 
 def cut_gain(left_sum: Array, left_weight: Array, right_weight: Array) -> Array:
@@ -102,23 +103,23 @@ def try_features(
     """Sort the nodes by each row of `tried` (n_tried, n_nodes), and find the gain of every cut.
 
     Return the orders and the gains, both (n_tried, n_samples). Gain [k, i] is that of cutting just
-    after sample orders[k, i]. It is negative where no cut is allowed.
+    after sample orders[k, i]. It is NO_CUT between equal values, or if a leaf is too small.
     """
     sort, row_start = SegmentedSort(nodes, int(ranks.max())), rows * ranks.shape[1]
-    weight = nodes.sum(weights).astype(float)
-    weight_before, node_weight = nodes.repeat(weight.cumsum() - weight), nodes.repeat(weight)
-    node_weight[nodes.last] += 1  # No cut follows a node's last sample. This avoids 0 / 0 there.
-    too_small, steps = np.zeros(len(rows), dtype=bool), np.arange(leaf_size)[:, None]
-    too_small[nodes.last - steps] = too_small[nodes.first + steps[:-1]] = True
+    weight = nodes.sum(weights)
+    weight_before, node_weight = nodes.repeat(weight.cumsum() - weight), nodes.repeat(1.0 * weight)
+    has_room, steps = np.ones(len(rows), dtype=bool), np.arange(leaf_size)[:, None]
+    has_room[nodes.last - steps] = has_room[nodes.first + steps[:-1]] = False
 
-    orders, gains = np.empty((len(tried), len(rows)), np.intp), np.empty((len(tried), len(rows)))
+    orders = np.empty((len(tried), len(rows)), np.intp)
+    gains = np.full(orders.shape, NO_CUT)
     for k, feature in enumerate(tried):
-        orders[k], ties = sort.by(ranks.take(row_start + nodes.repeat(feature)))
+        orders[k], rises = sort.by(ranks.take(row_start + nodes.repeat(feature)))
+        cuts = np.flatnonzero(rises & has_room[:-1])
         # A node's residuals add up to zero, so their running sum starts afresh in every node.
-        left_sum = RESIDUAL_UNIT * residuals.take(orders[k]).cumsum()
-        left_weight = weights.take(orders[k]).cumsum() - weight_before
-        forbidden = too_small | np.append(ties, True)
-        gains[k] = cut_gain(left_sum, left_weight, node_weight - left_weight) - 2.0 * forbidden
+        left_sum = RESIDUAL_UNIT * residuals.take(orders[k]).cumsum().take(cuts)
+        left_weight = (weights.take(orders[k]).cumsum() - weight_before).take(cuts).astype(float)
+        gains[k][cuts] = cut_gain(left_sum, left_weight, node_weight.take(cuts) - left_weight)
     return orders, gains
 
 

@@ -66,14 +66,14 @@ def test_a_segmented_sort_is_a_stable_sort_of_each_run_whatever_the_width_of_its
     runs = Runs(np.array([15, 1, 2, 9, 15, 3, 7, 15]))
     ranks = np.random.default_rng(0).choice([0, 1, highest_rank], len(runs.owner))
     sort = SegmentedSort(runs, highest_rank)
-    order, ties = sort.by(ranks)
+    order, rises = sort.by(ranks)
     assert sort.unranked_keys.dtype == key_type
     assert_array_equal(order, np.lexsort([ranks, runs.owner]))
-    assert_array_equal(ties, (np.diff(ranks[order]) == 0) & (np.diff(runs.owner) == 0))
+    assert_array_equal(rises, (np.diff(ranks[order]) > 0) | (np.diff(runs.owner) > 0))
 
 
 def test_the_best_gain_wins_and_the_first_of_those_that_tie():
-    gains = np.array([[0.2, -2, 0.1, 0.5, -2, -2], [0.9, -2, 0.5 + 1e-15, 0.5, -2, -2]])
+    gains = np.array([[0.2, -1, 0.1, 0.5, -1, -1], [0.9, -1, 0.5 + 1e-15, 0.5, -1, -1]])
     best, row, column = best_cuts(gains, Runs(np.array([2, 3, 1])))
-    assert_allclose(best, [0.9, 0.5, -2])
+    assert_allclose(best, [0.9, 0.5, -1])
     assert (row.tolist(), column.tolist()) == ([1, 0, 0], [0, 3, 5])
