@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import jupytext
 from docutils import nodes
 from math_core import LatexToMathML
-from refresh import BOOK, CODE, pages, write_model_answers
+from refresh import BOOK, CODE, pages
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
@@ -120,9 +120,8 @@ def write_html(source: Path, edition: Path) -> int:
 
 
 def write_notebooks(folder: Path) -> None:
-    """Write each lesson without its output, beside the model answers that some of them import."""
+    """Write each lesson without its output."""
     folder.mkdir()
-    write_model_answers(folder)
     for page in LESSONS:
         text = CODE.sub(r"```python\n\1```\n", page.read_text(encoding="utf-8"))
         text = re.sub(r"^(!\[.*\]\(figures/.*\)|<!-- .* -->)\n", "", text, flags=re.M)

@@ -1,28 +1,34 @@
 """Bring the book up to date, in place: python chapters/refresh.py [04 11 ...].
 
 The `python` blocks of a page run in order. What one prints goes into a `text` block after it, and
-what it draws (ending with `plt.show()`) into the first image that follows. Three markers are
-filled from the library:
+what it draws (ending with `plt.show()`) into the first image that follows.
 
+A diagram or an animation is drawn by the script of the same name in figures/. A script for a GIF
+keeps its `FuncAnimation` in a variable called `animation`.
+
+Five markers are filled in:
+
+    <!-- plain: svr rbf dual -->                          these parts of scratch/plain/svr.py
+    <!-- project: svr -->                                 the notice that a solution follows
     <!-- listing: scratch.learn.pca.PCA -->               its source
     <!-- exercise: scratch.learn.metrics.r2_score -->     its signature and docstring
     <!-- api: scratch.learn -->                           its public names
 
-An `api` marker may hold several names. Each is a package, one name, or a pattern such as `plot_*`.
-
-The `python` blocks that follow `<!-- project: NAME -->`, joined in book order, are the model
-answer of that project. A later page can import them: `from NAME import ...`.
+A `plain` block runs like any other, and imports whatever else it needs from its file. An `api`
+marker may hold several names. Each is a package, one name, or a pattern such as `plot_*`.
 """
 
 import ast
 import inspect
 import io
 import re
+import runpy
 import sys
 from contextlib import chdir, redirect_stdout
 from fnmatch import fnmatchcase
 from pathlib import Path
 from pkgutil import resolve_name
+from symtable import symtable
 from tempfile import TemporaryDirectory
 from textwrap import dedent
 from typing import Any
@@ -30,15 +36,20 @@ from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 
-from scratch.plots.canvas import STYLE, png_bytes
+from scratch.plots.canvas import STYLE, lay_out, png_bytes
 
 BOOK = Path(__file__).resolve().parent
 MARKER = re.compile(
     r"^<!-- (listing|exercise|api): ([\w.* ]+) -->\n(?:\n?```py\n.*?^```\n)?", re.M | re.S
 )
 CODE = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n.*?^```\n)?", re.M | re.S)
-PROJECT = re.compile(r"^<!-- project: (\w+) -->\n```python\n(.*?)^```\n", re.M | re.S)
-IMAGE = re.compile(r"\]\((figures/[\w-]+\.png)\)")
+PLAIN = re.compile(r"^<!-- plain: (\w+) ([\w ]+) -->\n(?:```python\n(.*?)^```\n)?", re.M | re.S)
+PROJECT = re.compile(r"^<!-- project: (\w+) -->\n(?:> .*\n)*", re.M)
+IMAGE = re.compile(r"\]\((figures/[\w-]+\.(?:png|gif))\)")
+STOP = (
+    "> **Stop reading here** if you want to write this yourself. What follows is the solution,\n"
+    "> from `scratch/plain/{}.py`.\n"
+)
 
 
 def pages() -> list[Path]:
@@ -46,35 +57,50 @@ def pages() -> list[Path]:
     return [BOOK.parent / "README.md", *sorted(BOOK.rglob("*.md"))]
 
 
-def project_blocks() -> list[tuple[Path, str, str]]:
-    """Return the page, the project's name and the code of each project block, in book order."""
-    return [
-        (page, name, code)
-        for page in sorted(BOOK.glob("*.md"))
-        for name, code in PROJECT.findall(page.read_text(encoding="utf-8"))
-    ]
-
-
 def project_pages() -> dict[str, Path]:
     """Return the page on which each project starts, in book order."""
     first: dict[str, Path] = {}
-    for page, name, _ in project_blocks():
-        first.setdefault(name, page)
+    for page in sorted(BOOK.glob("*.md")):
+        for name in PROJECT.findall(page.read_text(encoding="utf-8")):
+            first.setdefault(name, page)
     return first
 
 
+def model_answer(project: str) -> str:
+    """Return the source of a project's plain version."""
+    return (BOOK.parent / f"scratch/plain/{project}.py").read_text(encoding="utf-8")
+
+
 def model_answers() -> dict[str, str]:
-    """Return the source of each project's plain version, in book order."""
-    blocks: dict[str, list[str]] = {}
-    for _, name, code in project_blocks():
-        blocks.setdefault(name, []).append(code)
-    return {name: "\n\n".join(parts) for name, parts in blocks.items()}
+    """Return the model answer of each project, in book order."""
+    return {project: model_answer(project) for project in project_pages()}
 
 
-def write_model_answers(folder: Path) -> None:
-    """Write each plain version into a folder, as NAME.py."""
-    for name, source in model_answers().items():
-        (folder / f"{name}.py").write_text(source, encoding="utf-8")
+def statements(source: str) -> dict[str, str]:
+    """Return, for each name at a file's top level, the code that binds it, with its comments."""
+    lines, found, start = source.splitlines(), dict[str, str](), 0
+    for node in ast.parse(source).body:
+        code, start = "\n".join(lines[start : node.end_lineno]).strip(), node.end_lineno or 0
+        found |= dict.fromkeys(bound_names(code), code)
+    return found
+
+
+def bound_names(code: str) -> list[str]:
+    """Return the names that some top-level code defines or imports."""
+    return [each.get_name() for each in symtable(code, "", "exec").get_symbols() if each.is_local()]
+
+
+def plain_block(project: str, names: list[str], shown: set[str]) -> str:
+    """Return the code for `names`, under imports of what it uses that is not among `shown`."""
+    parts = statements(model_answer(project))
+    body = "\n\n\n".join(dict.fromkeys(parts[name] for name in names))
+    body = re.sub(r"^(\w.* = .*\n)\n\n(?=\w.* = )", r"\1", body, flags=re.M)  # constants stay close
+    used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
+    lacking = [name for name in parts if name in used - shown - set(bound_names(body))]
+    imports = [parts[name] for name in lacking if parts[name].startswith(("import ", "from "))]
+    if ours := [name for name in lacking if parts[name] not in imports]:
+        imports.append(f"from scratch.plain.{project} import {', '.join(sorted(ours))}")
+    return "\n\n\n".join(filter(None, ["\n".join(dict.fromkeys(imports)), body])) + "\n"
 
 
 def listing(target: Any) -> str:
@@ -135,7 +161,15 @@ def fill_markers(text: str) -> str:
         code = api(name) if kind == "api" else show(resolve_name(name))
         return f"<!-- {kind}: {name} -->\n```py\n{code}```\n"
 
-    return MARKER.sub(fill, text)
+    shown: set[str] = set()
+
+    def fill_plain(marker: re.Match[str]) -> str:
+        code = plain_block(marker[1], marker[2].split(), shown)
+        shown.update(bound_names(code))
+        return f"<!-- plain: {marker[1]} {marker[2]} -->\n```python\n{code}```\n"
+
+    text = PROJECT.sub(lambda found: f"<!-- project: {found[1]} -->\n{STOP.format(found[1])}", text)
+    return MARKER.sub(fill, PLAIN.sub(fill_plain, text))
 
 
 def run_blocks(text: str, title: str) -> tuple[str, dict[str, bytes]]:
@@ -162,17 +196,38 @@ def run_blocks(text: str, title: str) -> tuple[str, dict[str, bytes]]:
 
     plt.switch_backend("agg")
     with TemporaryDirectory() as folder, chdir(folder), plt.rc_context(STYLE):
-        write_model_answers(Path(folder))
-        with patch.object(sys, "path", [folder, *sys.path]):
-            return CODE.sub(run, text), figures
+        return CODE.sub(run, text), figures
+
+
+def scripted_images(text: str) -> list[Path]:
+    """Return the images of a page that are drawn by a script of their own."""
+    images = [BOOK / name for name in IMAGE.findall(text)]
+    return [image for image in images if image.with_suffix(".py").exists()]
+
+
+def run_script(image: Path) -> bytes:
+    """Return a diagram or an animation, drawn afresh by its script."""
+    plt.switch_backend("agg")
+    with TemporaryDirectory() as folder, plt.rc_context(STYLE), patch.object(plt, "show"):
+        names, file = runpy.run_path(str(image.with_suffix(".py"))), Path(folder, image.name)
+        if image.suffix == ".gif":
+            # A layout that was worked out for each frame would make the axes jitter.
+            lay_out(plt.gcf(), dpi=80)
+            names["animation"].save(file, writer="pillow", dpi=80)
+        else:
+            file.write_bytes(png_bytes(plt.gcf(), dpi=100))
+        plt.close("all")
+        return file.read_bytes()
 
 
 def refresh(page: Path) -> None:
     """Rewrite one page and its figures."""
-    text, figures = run_blocks(page.read_text(encoding="utf-8"), str(page))
-    page.write_text(fill_markers(text), encoding="utf-8", newline="\n")
+    text, figures = run_blocks(fill_markers(page.read_text(encoding="utf-8")), str(page))
+    page.write_text(text, encoding="utf-8", newline="\n")
     for name, image in figures.items():
         (page.parent / name).write_bytes(image)
+    for file in scripted_images(text):
+        file.write_bytes(run_script(file))
 
 
 if __name__ == "__main__":

@@ -2,13 +2,25 @@
 
 import html
 import re
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
-from chapters.refresh import BOOK, CODE, IMAGE, fill_markers, pages, run_blocks
+from chapters.refresh import (
+    BOOK,
+    CODE,
+    IMAGE,
+    fill_markers,
+    pages,
+    run_blocks,
+    run_script,
+    scripted_images,
+)
 
 CHAPTERS = sorted(BOOK.glob("[0-9][0-9]-*.md"))
 APPENDICES = sorted(BOOK.glob("appendix-*.md"))
+QUICK = {"README", "00-how-to-read", "08-principal-components"}
 FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$]+\$", re.S)
 
 each_page = pytest.mark.parametrize(
@@ -35,12 +47,26 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@each_page
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(page, marks=[] if page.stem in QUICK else pytest.mark.slow) for page in pages()],
+    ids=lambda page: page.relative_to(BOOK.parent).as_posix(),
+)
 def test_code_runs_and_draws_each_figure(page):
     fresh, figures = run_blocks(read(page), str(page))
-    assert figures.keys() == set(IMAGE.findall(read(page)))
+    scripted = {f"figures/{image.name}" for image in scripted_images(read(page))}
+    assert figures.keys() == set(IMAGE.findall(read(page))) - scripted
     # Digits may differ on another machine; the page's own asserts check the values.
     assert fresh.count("```text") == read(page).count("```text"), "run chapters/refresh.py"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("script", sorted(BOOK.glob("figures/*.py")), ids=lambda file: file.stem)
+def test_script_draws_its_diagram_or_animation(script):
+    [image] = [file for file in script.parent.glob(f"{script.stem}.*") if file != script]
+    drawn = Image.open(BytesIO(run_script(image)))
+    assert drawn.size == Image.open(image).size, "run chapters/refresh.py"
+    assert (drawn.n_frames > 1) == (image.suffix == ".gif")
 
 
 @each_page
@@ -112,10 +138,11 @@ def test_chapter_ends_with_exercises(page):
 
 
 def test_figures_are_all_used_and_small():
-    figures = list((BOOK / "figures").glob("*.png"))
-    used = {name for page in CHAPTERS + APPENDICES for name in IMAGE.findall(read(page))}
+    figures = [file for file in BOOK.glob("figures/*.*") if file.suffix != ".py"]
+    used = {name for page in BOOK.glob("*.md") for name in IMAGE.findall(read(page))}
     assert {f"figures/{figure.name}" for figure in figures} == used
-    assert sum(figure.stat().st_size for figure in figures) < 8e6
+    for kind, most in [(".png", 8e6), (".gif", 4e6)]:
+        assert sum(file.stat().st_size for file in figures if file.suffix == kind) < most
 
 
 def test_a_stale_listing_and_stale_output_are_rewritten():

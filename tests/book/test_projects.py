@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from chapters.refresh import PROJECT, model_answers, project_pages, write_model_answers
+from chapters.refresh import PLAIN, model_answers, project_pages
 from tests.book.checks import Mismatch, compare
 from tests.book.test_exercises import run_pytest
 from tests.book.workshop import (
@@ -35,7 +35,7 @@ def test_project_is_set_outside_its_model_answer(name):
     assert checks.isascii(), "some consoles would garble the hints"
     assert all(stage.__doc__ for stage in stages_of(name)), "a stage needs a title"
     assert len(checks_of(name).MISTAKES) >= 2
-    page = PROJECT.sub("", project_pages()[name].read_text(encoding="utf-8"))
+    page = PLAIN.sub("", project_pages()[name].read_text(encoding="utf-8"))
     assert f"--project {name}" in page
     pages = [page.read_text(encoding="utf-8") for page in project_pages()[name].parent.glob("*.md")]
     prose = "".join(re.sub(r"```python.*?```", "", p, flags=re.S) for p in pages if name in p)
@@ -113,7 +113,6 @@ def test_a_reader_goes_from_an_empty_file_to_a_solved_project(tmp_path):
     ],
 )
 def test_a_slip_is_explained(source, told, tmp_path):
-    write_model_answers(tmp_path)
     (tmp_path / "metrics.py").write_text(source, encoding="utf-8")
     assert re.search(told, Workshop(tmp_path).attempt("metrics")[1], re.S)
 

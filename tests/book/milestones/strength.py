@@ -16,7 +16,7 @@ MISTAKES = [
     ("svr", "@ beta + b\n", "@ beta\n"),
     ("network", "1 - a**2", "1 + a**2"),
     ("descent", "-times_H(", "times_H("),
-    ("forest", "max_depth=np.inf", "max_depth=1"),
+    ("forest", "float = np.inf", "float = 1"),
 ]
 
 SOIL = load_dataset("synthetic-freeze-thaw")

@@ -13,7 +13,7 @@ MISTAKES = [
     ("face_T + share[side] * (T[side] - face_T)", "T[side]"),
     ("flux[..., 0] = 0", "flux[0] = 0"),
     (" + WATER_DENSITY * WATER_CAPACITY * water * face_T", ""),
-    ("nudge=-1e-8", "nudge=1e-8"),
+    ("float = -1e-8", "float = 1e-8"),
     (").T / nudge", ") / nudge"),
     ("np.where(crosses, kinks, state + change)", "state + change"),
     ("[0, specimen.opening]", "[0, np.inf]"),

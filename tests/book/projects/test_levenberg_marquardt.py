@@ -3,7 +3,7 @@ import numpy as np
 from tests.book.checks import call, compare, expect, require
 
 MISTAKES = [
-    ("J.T @ residuals(x) + penalty * x", "J.T @ residuals(x)"),
+    ("J.T @ r + penalty * x", "J.T @ r"),
     (" + penalty * (point @ point)", ""),
     ("(penalty + mu) * np.eye(len(x))", "(penalty + mu + 1) * np.eye(len(x))"),
     ("cost(trial) < to_beat", "not cost(trial) >= to_beat"),

@@ -3,8 +3,11 @@ import numpy as np
 from tests.book.checks import call, compare, expect, require
 
 MISTAKES = [
-    ("np.abs(y - predicted).mean()", "np.abs((y - predicted).mean())"),
-    ("y.var()", "predicted.var()"),
+    (
+        "np.abs(prediction_errors(y, predicted)).mean()",
+        "np.abs(prediction_errors(y, predicted).mean())",
+    ),
+    ("np.var(y)", "np.var(predicted)"),
     ("X - reference.mean(axis=0)", "X - X.mean(axis=0)"),
     ("reference.std(axis=0)", "reference.std(axis=0, ddof=1)"),
     ("np.where(varies, reference.std(axis=0), 1.0)", "reference.std(axis=0)"),

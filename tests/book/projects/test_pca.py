@@ -7,7 +7,7 @@ MISTAKES = [
     ("(len(X) - 1)", "len(X)"),
     ("eigenvalues[::-1]", "eigenvalues"),
     ("eigenvectors.T[::-1]", "eigenvectors[::-1]"),
-    ("np.abs(component).argmax()", "0"),
+    ("np.abs(component).round(6).argmax()", "0"),
     ("X_new - mean", "X_new - X_new.mean(axis=0)"),
 ]
 

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 
 from scratch.learn import SVR
@@ -13,7 +15,7 @@ MISTAKES = [
     ("(gaps**2 / curvatures).argmax()", "gaps.argmax()"),
     ("-beta_i if beta_i < 0 else C - beta_i", "C - beta_i"),
     ("beta_j > 0", "beta_j >= 0"),
-    ("y.astype(float)", "y"),
+    ("y.copy()", "y"),
     ("residuals -= t", "residuals += t"),
     ("@ beta + b\n", "@ beta\n"),
 ]
@@ -87,7 +89,8 @@ def test_by_hand(project):
     ]:
         inputs = {**BY_HAND, "tolerance": 0.001, "max_steps": max_steps}
         hint += f" Return beta, b, history: here {len(history) - 1} steps, and one gap more."
-        expect(project.smo, inputs, (np.array(beta), b, history), hint=hint)
+        with warnings.catch_warnings(action="ignore"):  # smo may warn that it ran out of steps
+            expect(project.smo, inputs, (np.array(beta), b, history), hint=hint)
 
 
 def test_awkward_tables(project):
