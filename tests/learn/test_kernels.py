@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from scratch.learn import kernels
+from scratch.learn import SVR, kernels
 from scratch.learn.kernels import KernelMatrix, linear_kernel, rbf_kernel, weighted_sum
 
 RANDOM = np.random.default_rng(0)
@@ -59,3 +59,9 @@ def test_a_large_matrix_keeps_only_as_many_rows_as_fit(monkeypatch):
     assert_allclose([K.row(i) for i in range(len(A))], A @ A.T)
     assert_allclose(K.diagonal, (A**2).sum(axis=1))
     assert K.row.cache_info().currsize == 10
+
+
+@pytest.mark.parametrize(("rule", "gamma"), [("scale", 1 / (2 * 5)), ("auto", 1 / 2)])
+def test_the_rules_for_gamma(rule, gamma):
+    X = [[0, 2], [4, 6]]  # The four values have a variance of 5.
+    assert SVR(gamma=rule).fit(X, [0, 1]).gamma_ == pytest.approx(gamma)

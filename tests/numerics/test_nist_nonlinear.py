@@ -66,6 +66,7 @@ def fit(data_folder, name, start):
     return result, table[:, 2], table[:, 3]
 
 
+@pytest.mark.slow
 def test_certified_parameters_to_four_digits_from_all_but_the_named_starts(data_folder):
     misses = set()
     for name in MODELS:

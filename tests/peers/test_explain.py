@@ -43,6 +43,7 @@ def test_direction_numbers_match_scipy():
 
 
 @pytest.mark.parametrize("known", [ishigami(), g_function()], ids=["Ishigami", "g-function"])
+@pytest.mark.slow
 def test_sobol_errors_are_no_larger_than_salibs_beyond_seed_noise(known):
     pytest.importorskip("SALib")
     from tests.benchmarks.sobol import our_error, salib_error

@@ -29,6 +29,7 @@ def test_given_our_weights_the_peer_predicts_the_same(activation):
     ("solver", "activation"),
     [("lbfgs", "tanh"), ("lbfgs", "relu"), ("adam", "relu"), ("sgd", "tanh")],
 )
+@pytest.mark.slow
 def test_cross_validated_error_is_no_worse_beyond_seed_noise(solver, activation):
     settings = {"hidden_layer_sizes": (7,), "activation": activation, "solver": solver}
     settings |= {"learning_rate_init": 0.01, "max_iter": 100}

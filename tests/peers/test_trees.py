@@ -51,6 +51,7 @@ def test_a_tree_with_ties_parts_the_training_rows_alike(depth):
         ("synthetic-freeze-thaw", {"max_features": 2}),
     ],
 )
+@pytest.mark.slow
 def test_a_forest_is_no_worse_beyond_seed_noise(name, settings):
     data, n_seeds = load_dataset(name), 6
     folds = KFold(3, shuffle=True, random_state=0)
