@@ -234,8 +234,7 @@ def test_a_team_of_networks_is_judged_by_the_mean_of_their_errors(monkeypatch):
     monkeypatch.setattr(blend, "blending_weights", lambda e: judged.append(e) or np.ones(len(e)))
     monkeypatch.setattr(blend, "leave_out_errors", lambda member, rows: np.ones(len(rows.y)))
     Committee(n_networks=4, random_state=0).fit(X[np.arange(20) % 9], Y[:20])
-    # On 20 rows, optimism doubles a process's squared errors, and trebles a network's.
-    assert_allclose(judged[0][:4].T ** 2, [[2, 2, 2, 3]] * 9)  # Replicates count once.
+    assert_allclose(judged[0][:4].T ** 2, [[1, 1, 1, 1.5]] * 9)  # Replicates count once.
 
 
 def test_one_group_is_as_good_as_none():

@@ -56,13 +56,12 @@ class Predictor:
         model.predict(dataset.X[:1])  # An unfitted model, or one for other columns, fails now.
         y, predicted = dataset.y, as_vector("held_out", held_out, len(dataset.y))
         sound, groups = ~dataset.doubtful, dataset.groups
+        logarithmic = getattr(model, "logarithmic_", None)
         return cls(
             model=model,
             inputs=dataset.inputs,
             target=dataset.target,
-            intervals=conformal_intervals(
-                y, predicted, groups, getattr(model, "logarithmic_", None)
-            ),
+            intervals=conformal_intervals(y, predicted, groups, logarithmic),
             region=region_of(dataset.X[sound], None if groups is None else groups[sound]),
             source=dataset.name,
             synthetic=dataset.synthetic,

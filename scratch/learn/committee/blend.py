@@ -39,11 +39,7 @@ NETWORK_WEIGHTS = 300
 FOREST_TREES = 50
 FOREST_FEATURES = 16
 FEW_GROUPS = 20
-# Networks and processes tune their hyperparameters on the rows that are then left out, which
-# flatters them. Their squared errors are raised by the share OPTIMISM / n_rows.
-OPTIMISM = 20
-# A network's are raised by this factor too, since its formula for them is only approximate.
-NETWORK_OPTIMISM = 1.5
+NETWORK_OPTIMISM = 1.5  # A network's squared errors are raised so, as its formula flatters it.
 SHRINKAGE = 1.0  # added to the diagonal of the errors' covariance, as a share of it
 
 
@@ -60,11 +56,9 @@ class Rows(NamedTuple):
 class Committee(GroupedRegressor):
     """A blend of Bayesian-regularised networks, Gaussian processes and a forest. Needs no tuning.
 
-    Inputs such as 7, 28 and 90 days are logged. One process learns the target, others its root and
-    its logarithm where those exist. `n_networks` networks of up to `n_units` tanh units learn the
-    square root if it exists. On a long table only the best process is kept, and it sees a random
-    2,000 rows, the networks 10,000. On a wide one they shrink to 300 weights, or are left out.
-    A target that spans decades, as permeability does, goes to one member: a committee of ln y.
+    Inputs such as 7, 28 and 90 days are logged. Three processes learn the target, its square root
+    and its logarithm, where those exist. `n_networks` networks of up to `n_units` tanh units learn
+    the root. A target that spans decades goes to a single member: a committee of ln y.
 
     To set the weights, the `groups` given to `fit` are left out in turn, or else near-replicates.
     Predictions stay within one range of the targets seen, and keep above zero if those all did.
@@ -94,16 +88,13 @@ class Committee(GroupedRegressor):
             return
 
         # The members of a team share one weight, and the mean of their errors.
-        judged, optimism = rows.first(PROCESS_ROWS), 1 + OPTIMISM / len(y)
-        teams: list[Sequence[Regressor]] = []
-        errors = []
-        for process in processes_for(rows):
-            teams.append([process])
-            errors.append(leave_out_errors(process, judged) * optimism**0.5)
+        judged, processes = rows.first(PROCESS_ROWS), processes_for(rows)
+        teams: list[Sequence[Regressor]] = [[process] for process in processes]
+        errors = [leave_out_errors(process, judged) for process in processes]
         if networks := self._networks(rows, generator):
             teams.append(networks)
             each = [leave_out_errors(network, rows.first(NETWORK_ROWS)) for network in networks]
-            errors.append(np.mean(each, axis=0) * (optimism * NETWORK_OPTIMISM) ** 0.5)
+            errors.append(np.mean(each, axis=0) * NETWORK_OPTIMISM**0.5)
         tried, seed = min(max(X.shape[1] // 2, 1), FOREST_FEATURES), int(generator.integers(2**32))
         forest = RandomForestRegressor(FOREST_TREES, max_features=tried, random_state=seed)
         teams.append([forest])

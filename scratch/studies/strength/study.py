@@ -116,28 +116,18 @@ def run_study(
     check_choice("split", split, SPLITS)
     check_choice("model", model or MODELS[0], MODELS)
     seed = check_count("The seed", random_state, at_least=0)
-    rows, sound = (
-        rows_of(dataset if merge_labels else replace(dataset, labels={})),
-        ~dataset.doubtful,
-    )
+    rows = rows_of(dataset if merge_labels else replace(dataset, labels={}))
     effort = effort or effort_for(len(rows), rows.X.shape[1], split)
 
     scored = SPLITS[split](model, rows, effort, seed, progress)
-    accuracy, predictor = scored.accuracy, scored.predictor(dataset)
-    # Test rows that are too much alike to judge by leave the verdict to the cross-validation.
-    if accuracy.rmse_interval and accuracy.r2_interval:
-        worst = accuracy.rmse_interval[1], accuracy.r2_interval[0]
-        verdict = Verdict(accuracy.scores.rmse, accuracy.scores.r2, *worst)
-        predictor = replace(predictor, verdict=verdict)
-
-    kept = np.flatnonzero(sound)
+    predictor, kept = scored.predictor(dataset), np.flatnonzero(~dataset.doubtful)
     base = typical_test(rows.X[kept], rows.y[kept], (rows.y - scored.cross_validated)[kept])
     removal = start(rank_inputs, predictor, rows.take(kept), effort, seed)
     shapley = start(contributions_of, predictor, rows.X, kept)
     responses = start(responses_of, predictor, rows.X[kept], rows.y[kept], base)
     equation = start(equation_of, dataset, rows, scored.folds, effort, seed)
     progress(EXPLAINING, 0, 1)
-    without = accuracy_of_sound_rows(sound, scored, effort, seed)
+    without = accuracy_of_sound_rows(~dataset.doubtful, scored, effort, seed)
     inputs = removal()
     ranking = inputs.ranking if inputs else []
     contour = start(contour_of, predictor, rows.X[kept], base, ranking)
@@ -147,7 +137,7 @@ def run_study(
         effort=effort,
         choice=scored.choice,
         held_out=scored.held_out,
-        accuracy=accuracy,
+        accuracy=scored.accuracy,
         predictor=predictor,
         explained_variance=explained_variance(rows.X),
         inputs=inputs,
@@ -183,9 +173,14 @@ class Scored:
         return accuracy_of(unseen.y, self.held_out.predicted, unseen.groups)
 
     def predictor(self, dataset: Dataset) -> Predictor:
-        name = dataset.group_name or self.rows.label
+        name, test = dataset.group_name or self.rows.label, self.accuracy
         grouped = replace(dataset, groups=self.rows.groups, group_name=name)
-        return Predictor.from_fit(self.fitted, grouped, self.cross_validated)
+        predictor = Predictor.from_fit(self.fitted, grouped, self.cross_validated)
+        # Test rows that are too much alike to judge by leave the verdict to the cross-validation.
+        if not (test.rmse_interval and test.r2_interval):
+            return predictor
+        worst = test.rmse_interval[1], test.r2_interval[0]
+        return replace(predictor, verdict=Verdict(test.scores.rmse, test.scores.r2, *worst))
 
 
 def by_cross_validation(
