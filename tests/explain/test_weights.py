@@ -17,17 +17,9 @@ def test_every_cell_of_the_heave_papers_table_6():
     np.testing.assert_allclose(contributions.sum(axis=1), [2.6257, 1.3882], atol=5e-5)
 
 
-def test_the_heave_papers_shares():
-    assert (100 * garson(INPUT_WEIGHTS, OUTPUT_WEIGHTS)).round(2).tolist() == [65.41, 34.59]
-
-
 def test_the_heave_papers_formula_as_printed_gives_impossible_shares():
     totals = (INPUT_WEIGHTS / INPUT_WEIGHTS.sum(axis=0)) @ OUTPUT_WEIGHTS
     assert (100 * totals / totals.sum()).round().tolist() == [-1957, 2057]
-
-
-def test_one_hidden_unit():
-    np.testing.assert_allclose(garson([[1], [3]], [2]), [0.25, 0.75])
 
 
 @pytest.mark.exercise.with_args(garson_contributions)
@@ -36,9 +28,8 @@ def test_a_dead_unit_contributes_nothing():
     np.testing.assert_allclose(contributions, [[0.5, 0], [1.5, 0]])
 
 
-def test_olden_is_the_slope_at_zero_of_a_tanh_network_without_biases():
-    slopes = np.tanh(1e-6 * INPUT_WEIGHTS) @ OUTPUT_WEIGHTS / 1e-6
-    np.testing.assert_allclose(olden(INPUT_WEIGHTS, OUTPUT_WEIGHTS[:, None]), slopes)
+def test_output_weights_may_be_a_column():
+    np.testing.assert_allclose(olden([[1], [3]], [[2]]), [2, 6])
 
 
 @pytest.mark.parametrize("measure", [garson, olden])

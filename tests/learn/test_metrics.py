@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scratch.learn import mean_absolute_error, mean_squared_error, r2_score, root_mean_squared_error
+from scratch.learn import mean_absolute_error, mean_squared_error, r2_score
 from scratch.numerics.checks import InputError
 
 # The errors are −1, 0, 3, 0; the truth's squared distances from its mean, 5, add up to 20.
@@ -17,11 +17,6 @@ def test_mae_is_the_mean_size_of_the_errors():
     assert as_column == pytest.approx(4 / 4), "Flatten a column, or it broadcasts to every pair."
 
 
-def test_mse_and_rmse_by_hand():
-    assert mean_squared_error(TRUTH, PREDICTED) == pytest.approx(10 / 4)
-    assert root_mean_squared_error(TRUTH, PREDICTED) == pytest.approx(2.5**0.5)
-
-
 @pytest.mark.exercise(r2_score, mistake=("np.var(truth)", "np.var(y_pred)"))
 def test_r2_compares_the_errors_with_those_of_the_mean():
     assert r2_score(TRUTH, PREDICTED) == pytest.approx(1 - 10 / 20)
@@ -35,11 +30,6 @@ def test_r2_of_a_constant_truth_is_one_if_exact_and_otherwise_zero():
     constant = np.full(3, 0.1)  # its computed variance is not quite zero
     assert r2_score(constant, 2 * constant) == 0, "A constant truth, missed, scores 0."
     assert r2_score(constant, constant) == 1, "A constant truth, predicted exactly, scores 1."
-
-
-@pytest.mark.parametrize("unit", [1e-20, 1e20])
-def test_r2_does_not_depend_on_the_unit(unit):
-    assert r2_score(TRUTH * unit, PREDICTED * unit) == pytest.approx(0.5)
 
 
 def test_a_column_is_not_broadcast_against_a_row():

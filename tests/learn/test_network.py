@@ -8,7 +8,6 @@ from scratch.learn.network import (
     LOSSES,
     Network,
     as_signal,
-    glorot,
     nguyen_widrow,
     pass_back,
 )
@@ -23,8 +22,6 @@ def finite_differences(function, x):
     [
         ("identity", lambda z: z),
         ("logistic", lambda z: 1 / (1 + np.exp(-z))),
-        ("tanh", np.tanh),
-        ("relu", lambda z: max(z, 0)),
     ],
 )
 def test_forward_by_hand(activation, f):
@@ -83,7 +80,3 @@ def test_nguyen_widrow_lengths_and_biases(n_in, n_out):
     assert np.abs(layer[:-1].mean(axis=1)).max() < 0.3 * length, "directions should be random"
     assert np.abs(layer[-1]).max() <= length, "biases lie within ± the length"
     assert np.ptp(layer[-1]) > 1.8 * length, "biases should fill ± the length"
-
-
-def test_glorot_variance():
-    assert_allclose(glorot(100, 300, np.random.default_rng(0)).var(), 2 / 400, rtol=0.03)

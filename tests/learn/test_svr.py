@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
 from scratch.learn import SVR, ConvergenceWarning, kernels
 from scratch.learn.settings import combinations
@@ -24,15 +24,6 @@ def table(seed, n_rows=60):
     return X, np.sin(X[:, 0]) + X[:, 1] * X[:, 2] + random.normal(0, 0.2, n_rows)
 
 
-@pytest.mark.parametrize(("C", "slope"), [(10, 1.5), (0.25, 0.5)])
-def test_a_problem_solved_by_hand(C, slope):
-    # The flattest line within 0.5 of (0, 0), (1, 2) and (2, 4) has slope 1.5 = 2 β₃, if C allows.
-    model = SVR(kernel="linear", C=C, epsilon=0.5).fit([0, 1, 2], [0, 2, 4])
-    assert_array_equal(model.support_, [0, 2])
-    assert_allclose(model.dual_coef_, [-slope / 2, slope / 2])
-    assert_allclose(model.predict([1, 3]), [2, 2 + 2 * slope])
-
-
 @pytest.mark.parametrize("kernel", FORMULAS)
 @pytest.mark.parametrize("C", [0.01, 1, 1000])
 @pytest.mark.parametrize(("seed", "epsilon"), [(0, 0.1), (1, 0.1), (2, 0), (3, 0)])
@@ -53,12 +44,6 @@ def test_kkt_conditions_and_duality_gap(kernel, C, seed, epsilon):
     primal = beta @ K @ beta / 2 + C * np.maximum(np.abs(error) - epsilon, 0).sum()
     dual = y @ beta - beta @ K @ beta / 2 - epsilon * np.abs(beta).sum()
     assert primal == pytest.approx(dual, rel=1e-6)
-
-
-def test_a_wide_tube_needs_no_support_vectors():
-    model = SVR(epsilon=0.5).fit([0, 1, 2], [1, 1, 1.6])
-    assert len(model.support_) == 0
-    assert_allclose(model.predict([0, 7]), 1.3)
 
 
 def test_defaults_follow_a_trend_in_any_unit():

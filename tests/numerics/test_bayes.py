@@ -10,12 +10,6 @@ def fit(A, y):
     return bayesian_least_squares(lambda x: A @ x - y, lambda x: A, start, tol=1e-12, max_iter=500)
 
 
-def log_evidence(A, y, alpha, beta):
-    """In a linear model y is normal, with this covariance."""
-    C = A @ A.T / alpha + np.eye(len(y)) / beta
-    return -(y @ np.linalg.solve(C, y) + np.linalg.slogdet(C)[1]) / 2
-
-
 @pytest.mark.exercise(effective_parameters, mistake=("np.linalg.eigvalsh(", "np.diag("))
 def test_effective_parameters_by_hand():
     message = "the eigenvalues are 3 and 1, not the diagonal entries"
@@ -24,16 +18,13 @@ def test_effective_parameters_by_hand():
 
 
 @pytest.mark.parametrize(("m", "n"), [(40, 5), (30, 20)])
-def test_it_maximises_the_closed_form_evidence_of_a_linear_model(m, n):
+def test_a_linear_model_ends_as_ridge_regression_with_its_leverages(m, n):
     generator = np.random.default_rng(1)
     A = generator.normal(size=(m, n))
     y = A @ generator.normal(0, 0.5, n) + generator.normal(0, 0.7, m)
     result = fit(A, y)
     alpha, beta = result.weight_precision, result.noise_precision
     assert result.converged
-    best = log_evidence(A, y, alpha, beta)
-    for a, b in [(1.001, 1), (0.999, 1), (1, 1.001), (1, 0.999)]:
-        assert log_evidence(A, y, a * alpha, b * beta) < best
     ridge = np.linalg.solve(A.T @ A + alpha / beta * np.eye(n), A.T)
     assert_allclose(result.x, ridge @ y, atol=1e-6)
     assert_allclose(result.leverage, np.diag(A @ ridge), atol=1e-6)

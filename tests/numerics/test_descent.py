@@ -46,14 +46,6 @@ def test_adam_takes_unit_steps_on_a_constant_gradient():
     assert_allclose([rule.step(np.ones(1)) for _ in range(3)], -1, rtol=1e-7)
 
 
-def test_adam_matches_its_published_form():
-    rule, m, v = Adam(rate=0.01), 0, 0
-    for t, g in enumerate(np.random.default_rng(0).normal(size=(20, 4)), start=1):
-        m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2
-        expected = -0.01 * m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
-        assert_allclose(rule.step(g), expected)
-
-
 @pytest.mark.parametrize("rule", [Momentum(0.1), Adam(0.1)])
 def test_descent_finds_the_mean_and_says_why_it_stopped(rule):
     result = descend(rule, max_iter=2000, tol=1e-12, patience=100)

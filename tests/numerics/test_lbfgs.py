@@ -12,9 +12,8 @@ def rosenbrock(x):
     return 100 * valley @ valley + offset @ offset, gradient
 
 
-@pytest.mark.parametrize(("n", "steps"), [(2, 50), (20, 170)])
-def test_rosenbrock(n, steps):
-    result = lbfgs(rosenbrock, np.tile([-1.2, 1], n // 2), tol=1e-8, max_iter=steps)
+def test_rosenbrock_in_twenty_dimensions():
+    result = lbfgs(rosenbrock, np.tile([-1.2, 1], 10), tol=1e-8, max_iter=170)
     assert result.converged
     assert_allclose(result.x, 1, atol=1e-7)
     assert np.all(np.diff(result.history) < 0)

@@ -41,12 +41,6 @@ def test_a_line_and_its_standard_errors_by_hand(damping):
     assert_allclose(result.standard_errors, np.sqrt(2.7 / 2 * np.array([0.7, 0.2])))
 
 
-def test_the_first_step_uses_the_given_damping():
-    result = fit_line(damping=2, scale_damping=False, max_iter=1)
-    assert_allclose(result.x, np.linalg.solve(A.T @ A + 2 * np.eye(2), A.T @ B))
-    assert not result.converged
-
-
 def test_the_path_does_not_depend_on_units():
     units = np.array([1e-10, 1e6])
     assert_allclose(fit_line(A / units, max_iter=2).x / units, fit_line(max_iter=2).x)

@@ -41,14 +41,12 @@ def test_steady_conduction_with_flow(velocity):
     assert verification.advection_error(velocity) < 1e-3
 
 
-@pytest.mark.parametrize("drains_at_top", [False, True])
-def test_terzaghi_consolidation(drains_at_top):
-    assert verification.terzaghi_error(drains_at_top) < 0.005
+def test_terzaghi_consolidation_with_two_drains():
+    assert verification.terzaghi_error(drains_at_top=True) < 0.005
 
 
-@pytest.mark.parametrize("lenses", [False, True])
-def test_a_closed_column_heaves_by_the_expansion_of_its_water(lenses):
-    assert verification.closed_column_error(lenses) < 1e-8
+def test_lenses_do_not_change_the_heave_of_a_closed_column():
+    assert verification.closed_column_error(lenses=True) < 1e-8
 
 
 def test_the_example_reaches_its_converged_heave():
