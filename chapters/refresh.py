@@ -45,7 +45,9 @@ MARKER = re.compile(
 CODE = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n.*?^```\n)?", re.M | re.S)
 PLAIN = re.compile(r"^<!-- plain: (\w+) ([\w ]+) -->\n(?:```python\n(.*?)^```\n)?", re.M | re.S)
 PROJECT = re.compile(r"^<!-- project: (\w+) -->\n(?:> .*\n)*", re.M)
+CHECKED = re.compile(r"\bproject\.(\w+)")
 IMAGE = re.compile(r"\]\((figures/[\w-]+\.(?:png|gif))\)")
+BLANK = 'raise NotImplementedError("Replace this line with your code.")'
 STOP = (
     "> **Stop reading here** if you want to write this yourself. What follows is the solution,\n"
     "> from `scratch/plain/{}.py`.\n"
@@ -57,6 +59,12 @@ def pages() -> list[Path]:
     return [BOOK.parent / "README.md", *sorted(BOOK.rglob("*.md"))]
 
 
+def lessons() -> list[Path]:
+    """Return the tour, the chapters and the appendices, in reading order."""
+    patterns = ["tour.md", "[0-9][0-9]-*.md", "appendix-*.md"]
+    return [page for pattern in patterns for page in sorted(BOOK.glob(pattern))]
+
+
 def project_pages() -> dict[str, Path]:
     """Return the page on which each project starts, in book order."""
     first: dict[str, Path] = {}
@@ -64,6 +72,17 @@ def project_pages() -> dict[str, Path]:
         for name in PROJECT.findall(page.read_text(encoding="utf-8")):
             first.setdefault(name, page)
     return first
+
+
+def project_parts(project: str) -> dict[Path, list[str]]:
+    """Return, for each page that sets a project, the names in its solution that the checks use."""
+    checks = (BOOK.parent / f"tests/book/projects/test_{project}.py").read_text(encoding="utf-8")
+    parts = {}
+    for page in lessons():
+        if project in PROJECT.findall(text := page.read_text(encoding="utf-8")):
+            shown = " ".join(names for file, names, _ in PLAIN.findall(text) if file == project)
+            parts[page] = [name for name in shown.split() if name in CHECKED.findall(checks)]
+    return parts
 
 
 def model_answer(project: str) -> str:
@@ -114,7 +133,24 @@ def blank(function: Any) -> str:
     definition: Any = ast.parse(source).body[0]
     docstring = definition.body[0]
     heading = "".join(source.splitlines(keepends=True)[: docstring.end_lineno])
-    return f'{heading}    raise NotImplementedError("Replace this line with your code.")\n'
+    return f"{heading}    {BLANK}\n"
+
+
+def answer_file(function: Any, definition: str) -> str:
+    """Return a module: `definition`, under imports of all that the library's version uses."""
+    known = function.__globals__
+    nodes = ast.walk(ast.parse(listing(function)))
+    used = {node.id for node in nodes if isinstance(node, ast.Name)} & known.keys()
+    imports = {"import numpy as np"}
+    for name in used - {function.__name__}:
+        if not inspect.ismodule(known[name]):
+            imports.add(f"from {function.__module__} import {name}")
+        elif name == known[name].__name__:
+            imports.add(f"import {name}")
+        else:
+            imports.add(f"import {known[name].__name__} as {name}")
+    lines = sorted(imports, key=lambda line: (line.startswith("from"), line))
+    return "\n".join([*lines, "", "", definition])
 
 
 def exercise(function: Any) -> str:

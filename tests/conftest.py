@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ def pytest_addoption(parser):
     add("--data", metavar="FOLDER", help="folder that holds nist_strd/ and thaw_settlement/")
     add("--exercise", metavar="NAME", help="check your answer to one exercise")
     add("--project", metavar="NAME", help="check one of your projects, stage by stage")
+    add("--chapter", type=int, metavar="N", help="with --project: check only that chapter's part")
     add("--milestone", metavar="NAME", help="reproduce a paper's result on your own projects")
     add("--progress", action="store_true", help="show the exercises and projects you have solved")
     add("--model-answers", action="store_true", help="write the projects that are not started")
@@ -21,11 +23,12 @@ def pytest_cmdline_main(config):
         return None
     from tests.book.workshop import Workshop
 
+    sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack a folder's letters.
     workshop = Workshop(option.answers)
     if option.model_answers:
         return workshop.fill_in()
     if option.project is not None:
-        return workshop.check_project(option.project)
+        return workshop.check_project(option.project, option.chapter)
     return workshop.run_milestone(option.milestone)
 
 

@@ -5,15 +5,13 @@ A test checks an exercise if it is marked `@pytest.mark.exercise(function, mista
 are marked `@pytest.mark.exercise.with_args(function)`, since pytest would call a lone function.
 """
 
-import ast
-import inspect
 import runpy
 import sys
 from pathlib import Path
 
 import pytest
 
-from chapters.refresh import BOOK, MARKER, blank, listing
+from chapters.refresh import BOOK, MARKER, answer_file, blank
 from tests.book.workshop import Workshop
 
 
@@ -31,23 +29,6 @@ def checks_an_exercise(file):
     return file.name.startswith("test_") and "mark.exercise" in file.read_text(encoding="utf-8")
 
 
-def answer_file(function, definition):
-    """Return a module: `definition`, under imports of all that the library's version uses."""
-    known = function.__globals__
-    nodes = ast.walk(ast.parse(listing(function)))
-    used = {node.id for node in nodes if isinstance(node, ast.Name)} & known.keys()
-    imports = {"import numpy as np"}
-    for name in used - {function.__name__}:
-        if not inspect.ismodule(known[name]):
-            imports.add(f"from {function.__module__} import {name}")
-        elif name == known[name].__name__:
-            imports.add(f"import {name}")
-        else:
-            imports.add(f"import {known[name].__name__} as {name}")
-    lines = sorted(imports, key=lambda line: (line.startswith("from"), line))
-    return "\n".join([*lines, "", "", definition])
-
-
 class Checker:
     """The pytest plugin behind --exercise and --progress."""
 
@@ -61,6 +42,7 @@ class Checker:
             raise pytest.UsageError(
                 f"There is no exercise {self.chosen!r}. Choose from: {', '.join(self.exercises)}."
             )
+        config.option.markexpr = ""  # A test that checks an exercise counts, even if it is slow.
         config.option.verbose -= 2
         if self.chosen:
             config.option.tbstyle, config.option.maxfail = "short", 1

@@ -8,8 +8,8 @@ from pkgutil import resolve_name
 
 import pytest
 
-from chapters.refresh import BOOK, blank, listing
-from tests.book.exercises import answer_file, checks_an_exercise, exercises_in_book
+from chapters.refresh import BOOK, answer_file, blank, listing
+from tests.book.exercises import checks_an_exercise, exercises_in_book
 
 ROOT = BOOK.parent
 EXERCISES = exercises_in_book()
@@ -63,6 +63,7 @@ def with_mistake(function):
     return heading + body.replace(old, new)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("write", "verdict"), [(blank, "blank"), (listing, "solved"), (with_mistake, "not right yet")]
 )
@@ -83,6 +84,7 @@ def test_saved_answers_find_what_they_import(module, names):
     assert set(names.split()) <= set(vars(import_module(f"scratch.{module}")))
 
 
+@pytest.mark.slow
 def test_a_reader_starts_an_exercise_gets_it_wrong_and_is_told_why(tmp_path):
     answer = tmp_path / "mean_absolute_error.py"
     run_pytest(tmp_path, "--exercise", answer.stem)

@@ -1,6 +1,9 @@
 """The projects' checks catch typical mistakes, the milestones hold, and the reader is told why."""
 
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +11,7 @@ import pytest
 
 from chapters.refresh import PLAIN, model_answers, project_pages
 from tests.book.checks import Mismatch, compare
-from tests.book.test_exercises import run_pytest
+from tests.book.test_exercises import ROOT, run_pytest
 from tests.book.workshop import (
     MILESTONES,
     Workshop,
@@ -62,6 +65,7 @@ def test_milestone_is_reached_by_the_model_answers(name, tmp_path):
     assert (tmp_path / "figure.png").stat().st_size > 10_000
 
 
+@pytest.mark.slow
 @broken_code_may_overflow
 @pytest.mark.parametrize(
     ("name", "project", "old", "new"),
@@ -79,10 +83,25 @@ def test_a_project_imports_neither_the_library_nor_a_peer_nor_a_later_project(li
         load("a", {"a": line, "b": ""})
 
 
+@pytest.mark.parametrize("line", ["from scratch.plain.a import y", "import scratch.plain.a"])
+def test_a_project_imports_no_more_of_its_model_answer_than_it_is_given(line):
+    with pytest.raises(Mismatch, match="may import only"):
+        load("a", {"a": line}, given={"x"})
+
+
+def test_a_folder_may_have_a_name_that_the_console_cannot_write(tmp_path):
+    command = [sys.executable, "-m", "pytest", "--project=pca", f"--answers={tmp_path / '冻土'}"]
+    console = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    result = subprocess.run(command, cwd=ROOT, env=console, capture_output=True, check=False)
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert b"NEXT  1." in result.stdout
+
+
 def test_a_project_imports_the_readers_earlier_project():
     assert load("b", {"a": "x = 3", "b": "import math\nfrom a import x"}).x == 3
 
 
+@pytest.mark.slow
 def test_a_reader_goes_from_an_empty_file_to_a_solved_project(tmp_path):
     answer = tmp_path / "metrics.py"
     result = run_pytest(tmp_path, "--project", "metrics")
@@ -128,6 +147,7 @@ def test_a_failure_names_the_wrong_entry_and_shows_an_objects_numbers():
         compare("a table", np.eye(2), expected, hint="", inputs={"specimen": Specimen()})
 
 
+@pytest.mark.slow
 def test_model_answers_fill_in_only_what_is_not_started(tmp_path):
     (tmp_path / "svr.py").write_text("mine = 1", encoding="utf-8")
     (tmp_path / "pca.py").touch()

@@ -9,16 +9,18 @@ prints, checks, and draws into the file `figure`. Its `MISTAKES` are (project, o
 """
 
 import builtins
+import inspect
 import sys
 import traceback
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 from textwrap import indent
 from types import ModuleType, SimpleNamespace
 
 import pytest
 
-from chapters.refresh import BOOK, model_answers, project_pages
+from chapters.refresh import BOOK, CHECKED, model_answers, project_pages, project_parts
 from tests.book.checks import Mismatch
 
 MILESTONES = sorted(file.stem for file in (Path(__file__).parent / "milestones").glob("[a-z]*.py"))
@@ -40,19 +42,34 @@ def milestone(name):
     return import_module(f"tests.book.milestones.{name}")
 
 
-def load(name, sources, folder=Path("model answers")):
-    """Run a project's source as a module that can import only what a project may."""
+def part_of(name, chapter):
+    """Return a project's stages up to the end of a chapter, and the names that earlier ones set."""
+    parts = {int(page.name[:2]): names for page, names in project_parts(name).items()}
+    if chapter not in parts:
+        raise pytest.UsageError(f"Chapter {chapter} sets no part of the project {name}.")
+    earlier = {each for number in parts if number < chapter for each in parts[number]}
+    later = {each for number in parts if number > chapter for each in parts[number]}
+    uses = {stage: CHECKED.findall(inspect.getsource(stage)) for stage in stages_of(name)}
+    return list(takewhile(lambda stage: later.isdisjoint(uses[stage]), uses)), earlier
+
+
+def load(name, sources, folder=Path("model answers"), given=frozenset()):
+    """Run a project's source as a module that can import only what a project may.
+
+    The names in `given` may also be imported from the project's model answer.
+    """
     earlier = list(sources)[: list(sources).index(name)]
 
-    def restricted_import(module, *arguments, **options):
+    def restricted_import(module, globals=None, locals=None, fromlist=(), level=0):
         if module in earlier:
             return load(module, sources, folder)
-        if module.partition(".")[0] not in {"numpy", *sys.stdlib_module_names}:
+        is_given = module == f"scratch.plain.{name}" and fromlist and given.issuperset(fromlist)
+        if not is_given and module.partition(".")[0] not in {"numpy", *sys.stdlib_module_names}:
             raise Mismatch(
                 f"{name}.py imports {module}. A project may import only NumPy, the standard "
                 "library and earlier projects."
             )
-        return __import__(module, *arguments, **options)
+        return __import__(module, globals, locals, fromlist, level)
 
     def missing(attribute):
         raise NotWritten(f"{name}.py does not define `{attribute}` yet.")
@@ -100,28 +117,29 @@ class Workshop:
             error.add_note("Compare your arguments and return values with the chapter's.")
         return "".join(traceback.format_list(own) + traceback.format_exception_only(error)).rstrip()
 
-    def attempt(self, name):
+    def attempt(self, name, stages=None, given=frozenset()):
         """Return how many stages pass in a row, and why the next does not (None if all do)."""
-        stages = stages_of(name)
+        stages = stages or stages_of(name)
         for passed, stage in enumerate(stages):
             try:
-                stage(load(name, self.sources, self.folder))
+                stage(load(name, self.sources, self.folder, given))
             except (Exception, KeyboardInterrupt) as error:  # Ctrl+C shows where a loop was stuck.
                 return passed, self.explain(error)
         return len(stages), None
 
-    def check_project(self, name):
+    def check_project(self, name, chapter=None):
         """Print the stages of one project, up to the first failure. Return the exit status."""
         if name not in self.pages:
             choices = ", ".join(self.pages)
             raise pytest.UsageError(f"There is no project {name!r}. Choose from: {choices}.")
+        stages, given = (stages_of(name), set()) if chapter is None else part_of(name, chapter)
         file, started = self.file_of(name), self.file_of(name).exists()
         if not started:
             self.folder.mkdir(parents=True, exist_ok=True)
             file.touch()
         print(f"Project {name}, set in chapters/{self.pages[name].name}\nYour file: {file}\n")
-        passed, failure = self.attempt(name)
-        for number, stage in enumerate(stages_of(name)):
+        passed, failure = self.attempt(name, stages, given)
+        for number, stage in enumerate(stages):
             state = "passed" if number < passed else "NEXT" if number == passed else ""
             print(f"{state:>6}  {number + 1}. {stage.__doc__.splitlines()[0]}")
         print(f"\n{indent(failure, '  ')}" if failure else "\nSolved.")

@@ -1,0 +1,1 @@
+"""What publish.py makes from the Markdown: the HTML edition and the notebooks."""
