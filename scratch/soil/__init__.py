@@ -2,6 +2,7 @@
 
 from scratch.soil.boundaries import Air, Drain, Head, HeatFlux, WaterFlux
 from scratch.soil.column import Column
+from scratch.soil.design import konrad_design_heave
 from scratch.soil.layers import Inert, Layer, Soil
 from scratch.soil.materials import Laws
 from scratch.soil.results import ColumnFailure, FinalLens, Lens, Run
@@ -24,6 +25,7 @@ __all__ = [
     "Soil",
     "Table",
     "WaterFlux",
+    "konrad_design_heave",
     "simulate",
     "simulate_many",
 ]

@@ -34,7 +34,7 @@ def ice_content(state: Array, grid: Grid) -> tuple[Array, Array]:
     """
     temperature, void_ratio = state
     pores = grid.skeleton.pores(void_ratio)
-    saturation = grid.laws.ice_saturation(temperature, grid.alpha)
+    saturation = grid.laws.ice_saturation(temperature / grid.freezing_scale, grid.alpha)
     return saturation, pores * saturation + (void_ratio - pores) * lens_saturation(temperature)
 
 

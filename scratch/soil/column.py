@@ -13,6 +13,7 @@ from scratch.soil.boundaries import (
     HOTTEST,
     Air,
     Condition,
+    Drain,
     End,
     Head,
     HeatCondition,
@@ -52,7 +53,8 @@ class Column:
     surcharge: Pa on the top; a number, or a `Table` or function of time. The soil has already
         settled under its value at time 0.
     water_supply, top_water_supply: at the base and the top. True is `Head()`, False is sealed;
-        or give a `Head`, a `Drain` or a `WaterFlux`.
+        or give a `Head`, a `Drain` or a `WaterFlux`. By default the top is sealed, but under `Air`
+        it is a `Drain()`, since meltwater runs off outdoors.
     lenses: True lets the soil part where effective stress reaches zero. False keeps a soil with
         a modulus elastic even in tension, so that a constant surcharge has no effect.
     water_table_depth: m. By default it is at the first level of a reservoir at the base, but not
@@ -70,7 +72,7 @@ class Column:
     surcharge: Varying = 0.0
     water_supply: bool | WaterCondition = True
     lenses: bool = True
-    top_water_supply: bool | WaterCondition = False
+    top_water_supply: bool | WaterCondition | None = None
     laws: Laws = field(default_factory=Laws)
     source: Callable[[Array, float], Array] | None = None
     water_table_depth: float | None = None
@@ -81,11 +83,10 @@ class Column:
         if not isinstance(self.laws, Laws):
             raise InputError(f"laws must be a Laws, not {self.laws!r}.")
         self._check_layers()
-        for name in ("water_supply", "top_water_supply"):
-            if not isinstance(getattr(self, name), bool | WaterCondition):
+        for name, end in zip(["top_water_supply", "water_supply"], self._water_ends, strict=True):
+            if not isinstance(end, bool | WaterCondition):
                 raise InputError(
-                    f"{name} must be True, False, a Head, a Drain or a WaterFlux, "
-                    f"not {getattr(self, name)!r}."
+                    f"{name} must be True, False, a Head, a Drain or a WaterFlux, not {end!r}."
                 )
         if self.water_table_depth is not None:
             check_number("water_table_depth (m)", self.water_table_depth, at_least=0, at_most=1000)
@@ -126,7 +127,7 @@ class Column:
         """The conditions at the top and the base, with True, False and each level spelt out."""
         ends = (
             (Head() if given else WaterFlux()) if isinstance(given, bool) else given
-            for given in (self.top_water_supply, self.water_supply)
+            for given in self._water_ends
         )
         return [
             replace(end, value=self.water_level)
@@ -155,6 +156,12 @@ class Column:
         for name, end in zip(names, [*self.heat_conditions, *self.water_conditions], strict=True):
             end.check(name, duration)
         check_varying("surcharge (Pa)", self.surcharge, duration, 0, 1e9)
+
+    @property
+    def _water_ends(self) -> tuple[bool | WaterCondition, bool | WaterCondition]:
+        default = Drain() if isinstance(self.top_temperature, Air) else False
+        top = default if self.top_water_supply is None else self.top_water_supply
+        return top, self.water_supply
 
     def _check_layers(self) -> None:
         if not isinstance(self.layers, Sequence) or not all(

@@ -6,6 +6,7 @@ import numpy as np
 
 from scratch.numerics.arrays import Array, Mask
 from scratch.numerics.checks import InputError
+from scratch.soil.boundaries import WaterFlux
 from scratch.soil.column import Column
 from scratch.soil.materials import GRAVITY, Laws
 from scratch.soil.meshing import place_faces
@@ -64,9 +65,11 @@ class Grid(SideBySide):
     drained_void_ratio: Array
     solid_conductivity: Array
     alpha: Array
+    freezing_scale: Array
     beta: Array
     is_soil: Mask
     too_coarse: Mask  # to freeze under the paper's law
+    expels_water: Mask  # as it freezes, which the model cannot follow
     permeability_index: Array | None
     konrad: KonradCells | None
     inert: InertCells | None
@@ -117,6 +120,7 @@ def build_grid(column: Column, duration: float, cells: int) -> Grid:
 
     k0 = np.maximum(given("hydraulic_conductivity"), SEALED)
     has_index = given.have("permeability_index").any()
+    has_outlet = not isinstance(column.water_conditions[1], WaterFlux)
     return Grid(
         laws=column.laws,
         face_depth=faces,
@@ -129,9 +133,11 @@ def build_grid(column: Column, duration: float, cells: int) -> Grid:
         drained_void_ratio=e0,
         solid_conductivity=given("solid_conductivity", 1),
         alpha=given("alpha"),
+        freezing_scale=given("freezing_scale"),
         beta=given("beta", 0),
         is_soil=given.have("void_ratio"),
         too_coarse=given.have("beta") & (k0 > 1e-6),
+        expels_water=(given("segregation_potential") < 1e-10) & (k0 >= 1e-7) & has_outlet,
         permeability_index=given("permeability_index", np.inf) if has_index else None,
         konrad=_konrad(column.laws, given),
         inert=_inert(column.laws, given, e0),

@@ -7,6 +7,7 @@ import numpy as np
 from scratch.numerics.arrays import Array
 from scratch.soil.column import Column
 from scratch.soil.grid import Grid
+from scratch.soil.limits import lost_meltwater
 from scratch.soil.results import ColumnFailure, Run
 from scratch.soil.schedules import breakpoints
 
@@ -68,6 +69,8 @@ class Job:
         grid = replace(self.grid, skeleton=replace(self.grid.skeleton, opening=opening))
         time = self.times[: len(self.records)]
         run = Run(self.column, time, self.steps, self.iterations, grid, states, end_flows)
+        if cause := lost_meltwater(run, self.grid):
+            self.fail(cause, 0, time[-1])
         if self.failure is None:
             return run
         failure = ColumnFailure(self.failure)

@@ -11,6 +11,7 @@ BOUNDS: dict[str, tuple[str, dict[str, float]]] = {
     "solid_conductivity": ("W/m/K", {"above": 0, "at_most": 100}),
     "void_ratio": ("", {"at_least": 0.01, "at_most": 20}),
     "alpha": ("", {"at_least": -1000, "below": 0}),
+    "freezing_scale": ("K", {"at_least": 1e-12, "at_most": 100}),
     "beta": ("", {"at_least": -100, "at_most": 0}),
     "modulus": ("Pa", {"at_least": 1e4, "at_most": 1e11}),
     "segregation_potential": ("m²/s/K", {"at_least": 0, "at_most": 1e-7}),
@@ -52,6 +53,7 @@ class Soil:
     beta: float | None = None  # the more negative, the sooner ice blocks the flow
     modulus: float | None = None  # Es, Pa, in one-dimensional compression
     _: KW_ONLY
+    freezing_scale: float = 1.0  # T1, K: ice fills 1 − (1 − T/T1)^alpha of the pores
     segregation_potential: float | None = None  # SP0, m²/s/K, under no load
     pressure_sensitivity: float | None = None  # a, 1/Pa: under a load P it is SP0 exp(−a P)
     compression_index: float | None = None  # Cc, the fall in e for each tenfold rise in stress
@@ -93,6 +95,7 @@ class Inert:
     water_content: float = 0.0  # the share of the volume that is water, and gives latent heat
     _: KW_ONLY
     alpha: float = -100.0  # as for a soil; by default nine tenths freeze within 0.025 K
+    freezing_scale: float = 1.0  # K, as for a soil
     density: float = 2000.0  # kg/m³, water included
     hydraulic_conductivity: float = 1e-5  # m/s, while thawed; 0 is a seal
 

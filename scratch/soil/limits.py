@@ -7,7 +7,8 @@ from scratch.soil.balance import ends_of
 from scratch.soil.boundaries import COLDEST, HOTTEST, End
 from scratch.soil.column import Loads
 from scratch.soil.grid import Grid
-from scratch.soil.materials import GRAVITY, TRACE
+from scratch.soil.materials import GRAVITY, LENS_MELTED, TRACE
+from scratch.soil.results import Run
 
 CRUSHED = 1e-3  # a void ratio that counts as zero
 PARTED = 0.01  # void ratio beyond opening: more than a step overshoots
@@ -28,6 +29,11 @@ def broken_limits(state: Array, grid: Grid, loads: Loads, has_frozen: Mask) -> d
         "segregation_potential_mm2_per_s_K and pressure_sensitivity_per_MPa": (
             grid.too_coarse & (temperature < -TRACE)
         ),
+        "frost reached a permeable soil with next to no segregation potential, {depth:.3g} m down. "
+        "Such a soil expels water ahead of the front and does not heave, but the model would "
+        'freeze that water in place. Make the layer inert (kind = "inert", or `Inert` in Python)': (
+            grid.expels_water & (temperature < -TRACE)
+        ),
         "the void ratio fell to zero, {depth:.3g} m down: suction or load squeezed out all the "
         "water. Give a soft soil its compression_index in place of a modulus, make it stiffer, "
         "supply water, or use a smaller load or a milder frost": (
@@ -42,6 +48,21 @@ def broken_limits(state: Array, grid: Grid, loads: Loads, has_frozen: Mask) -> d
             ~loads.are_possible()[None]
         ),
     }
+
+
+def lost_meltwater(run: Run, grid: Grid) -> str | None:
+    """Say so if soil with beta that never thawed took up over a tenth of the melted excess ice."""
+    has_thawed = (run.temperature > LENS_MELTED).any(axis=0)
+    melted = run.lens_thickness[0] @ has_thawed
+    has_beta = ~grid.konrad.marked[:, 0] if grid.konrad else True
+    taken_up = (run.thickness[-1] - run.thickness[0]) @ (has_beta & ~has_thawed)
+    if not 0 < melted < 10 * taken_up:
+        return None
+    return (
+        "frozen soil has sucked in the meltwater of the excess ice, so the settlement is too "
+        "small. Under beta, frozen soil is far too permeable. Replace beta by "
+        "segregation_potential_mm2_per_s_K and pressure_sensitivity_per_MPa"
+    )
 
 
 def overpowered_ends(grid: Grid, loads: Loads) -> Mask:

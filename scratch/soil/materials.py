@@ -89,7 +89,7 @@ class Laws:
         return self.water_density * self.latent_heat / MELTING_POINT
 
     def ice_saturation(self, temperature: Array, alpha: Array) -> Array:
-        """Return the share of the pores that ice fills."""
+        """Return the share of the pores that ice fills. `temperature` is T / freezing_scale."""
         return ice_saturation(temperature, alpha)
 
     def relative_permeability(self, temperature: Array, beta: Array) -> Array:

@@ -196,12 +196,16 @@ class Run:
     def final_lens(self) -> FinalLens | None:
         """The segregation potential as Konrad defines it, or None where he does not.
 
-        It takes a lens that draws water in, a reservoir, and one front.
+        It takes a lens that draws water in, a reservoir, and one front that has come to rest.
         The final lens is the last to open at an advancing front, on its way to its deepest.
         The flow into frozen soil and the gradient are averaged over the tenth of the freezing
         time around its onset.
         """
         if not any(isinstance(end, Head) for end in self.column.water_conditions):
+            return None
+        # A front that goes as √t gains 5 % in the last tenth of a run. One at rest gains under 1 %.
+        extent = self.front_depth - self.thaw_depth
+        if extent.max() > 1.01 * extent[self.time <= 0.9 * self.time[-1]].max():
             return None
         frozen, is_open = self.temperature < 0, self.lens_thickness > 0
         opening = np.r_[False, (frozen[1:] & is_open[1:] & ~is_open[:-1]).any(axis=1)]

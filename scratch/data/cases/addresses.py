@@ -79,7 +79,10 @@ def locate(entries: Entries, address: str) -> Slot:
             choices[prefix] = choices.get(prefix, {}) | spellings(known)
     slots = [slot for slot in slots if slot.written] or slots
     if len(slots) > 1:
-        options = " or ".join(f'"{slot.place}.{slot.key}"' for slot in slots[:5])
+        # Offer only what would be taken: a part of a wave, where there is such a wave.
+        waves = [slot for slot in slots if slot.part and isinstance(slot.table.get(slot.key), dict)]
+        names = [".".join(filter(None, [s.place, s.key, s.part])) for s in (waves or slots)[:5]]
+        options = " or ".join(f'"{name}"' for name in names)
         raise InputError(f"{address} could mean several values. Write {options}.")
     if not slots:
         prefix = max(choices, key=len)

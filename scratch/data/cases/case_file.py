@@ -21,7 +21,7 @@ from scratch.data.cases.keys import PLAIN, Section, unknown
 from scratch.data.cases.measured import read_curves
 from scratch.data.cases.plans import Parameter, SweepPlan, read_parameters, read_sweep
 from scratch.data.cases.setups import Setup, Source, model_name
-from scratch.data.cases.unfrozen_water import read_alpha
+from scratch.data.cases.unfrozen_water import read_freezing_curve
 from scratch.data.files import read_bytes
 from scratch.numerics.checks import InputError
 from scratch.soil import Column
@@ -164,7 +164,9 @@ def _solver_settings(solver: Section, n_layers: int) -> dict[str, Any]:
 
 def _remarks(setup: Setup) -> list[str]:
     layers = zip(setup.layer_names, setup.source.layers.values(), strict=True)
-    curves = {name: read_alpha(layer) for name, layer in layers if "unfrozen_water" in layer}
-    fitted = "; ".join(f"{name} {c.alpha:.3g} ({c.rmse:.0%})" for name, c in curves.items())
-    said = f"alpha is fitted to unfrozen water (RMSE, as a share of all the water): {fitted}."
-    return setup.source.series.notes + ([said] if curves else [])
+    curves = {name: read_freezing_curve(each) for name, each in layers if "unfrozen_water" in each}
+    return setup.source.series.notes + [
+        f"The unfrozen water of {name} is fitted by alpha = {alpha:.3g} and freezing_scale_K = "
+        f"{scale:.3g}, with an RMSE of {rmse:.1%} of all its water."
+        for name, (alpha, scale, rmse) in curves.items()
+    ]

@@ -7,7 +7,7 @@ from typing import Any
 from scratch.data.cases.format import AIR, BASE, INERT, SOIL, TOP, heading
 from scratch.data.cases.keys import Kind, Section
 from scratch.data.cases.series import SeriesReader
-from scratch.data.cases.unfrozen_water import read_alpha
+from scratch.data.cases.unfrozen_water import read_freezing_curve
 from scratch.numerics.checks import InputError
 from scratch.soil import Air, Column, Drain, Head, HeatFlux, Inert, Layer, Soil, WaterFlux
 from scratch.soil.boundaries import COLDEST, HOTTEST
@@ -73,7 +73,7 @@ def _material(layer: Section) -> Soil | Inert:
         values["void_ratio"] = porosity / (1 - porosity)
     if "unfrozen_water" in layer:
         layer.one_of("alpha", "unfrozen_water")
-        values["alpha"] = read_alpha(layer).alpha
+        values["alpha"], values["freezing_scale"], _ = read_freezing_curve(layer)
     return _built(layer, Inert, values) if is_inert else _built(layer, Soil, values)
 
 

@@ -17,6 +17,7 @@ SOIL: dict[str, Units] = {
     "solid_conductivity": CONDUCTIVITY,
     "void_ratio": PLAIN,
     "alpha": PLAIN,
+    "freezing_scale": {"_K": 1.0},
     "beta": PLAIN,
     "segregation_potential": {"_mm2_per_s_K": 1e-6},
     "pressure_sensitivity": {"_per_MPa": 1e-6},
@@ -35,6 +36,7 @@ INERT: dict[str, Units] = {
     "frozen_capacity": CAPACITY,
     "water_content": PLAIN,
     "alpha": PLAIN,
+    "freezing_scale": {"_K": 1.0},
     "density": {"_kg_per_m3": 1.0},
     "hydraulic_conductivity": SPEED,
 }

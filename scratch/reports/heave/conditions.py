@@ -11,6 +11,7 @@ HEADINGS = {
     "hydraulic_conductivity": "k₀ (m/s)",
     "solid_conductivity": "λs (W/m/K)",
     "void_ratio": "Void ratio",
+    "freezing_scale": "T₁ (K)",
     "segregation_potential": "SP₀ (mm²/s/K)",
     "pressure_sensitivity": "a (1/MPa)",
     "modulus": "Modulus (MPa)",
