@@ -8,7 +8,7 @@ from scratch.data.cases.measured import SHOWN_IN
 from scratch.numerics.arrays import Array, Mask, evenly_spaced
 from scratch.plots.canvas import COLOURS, LINE_STYLES, Axes
 from scratch.plots.labels import legend_above, log_scale
-from scratch.soil import Inert, Run
+from scratch.soil import Inert, Run, konrad_design_heave
 from scratch.soil.materials import TRACE
 from scratch.studies.calibration.experiments import Calibration, reading
 
@@ -56,10 +56,17 @@ def plot_series(axes: Axes, curves: Mapping[str, tuple[Array, Array]], label: st
     return axes
 
 
-def plot_heave(axes: Axes, runs: Mapping[str, Run]) -> Axes:
-    """Draw the rise of the surface in each named run."""
+def plot_heave(axes: Axes, runs: Mapping[str, Run], design: bool = False) -> Axes:
+    """Draw the rise of the surface in each named run; with `design`, Konrad's estimate too."""
     curves = {name: (run.time, 1e3 * run.heave) for name, run in runs.items()}
-    return plot_series(axes, curves, "Heave (mm)")
+    lines = plot_series(axes, curves, "Heave (mm)").lines[-len(runs) :]
+    for line, run in zip(lines, runs.values(), strict=True):
+        if design and (estimate := konrad_design_heave(run)) is not None:
+            growing = np.where(np.diff(estimate, prepend=-1) > 0, 1e3 * estimate, np.nan)
+            label = f"{line.get_label()}: design"
+            axes.plot(line.get_xdata(), growing, ":", color=line.get_color(), label=label)
+            legend_above(axes)
+    return axes
 
 
 def plot_front(axes: Axes, runs: Mapping[str, Run]) -> Axes:

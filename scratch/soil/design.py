@@ -25,7 +25,7 @@ def segregation_heave(soil: Soil, time: Array, frozen: Array, cold: Array, load:
     frozen, cold, load = ((values[1:] + values[:-1]) / 2 for values in (frozen, cold, load))
     potential = (soil.segregation_potential or 0) * np.exp(-(soil.pressure_sensitivity or 0) * load)
     gradient = cold / np.where(frozen > 0, frozen, np.inf)
-    return np.r_[0, (1 + EXPANSION) * potential * gradient * np.diff(time)]
+    return np.append(0, (1 + EXPANSION) * potential * gradient * np.diff(time))
 
 
 def konrad_design_heave(run: Run) -> Array | None:

@@ -38,6 +38,10 @@ class CaseResults:
     sweep: Sweep | None
     surrogates: dict[str, Surrogate]  # of the sweep's greatest heave, and of other results
 
+    @property
+    def runs(self) -> dict[str, Run]:
+        return {outcome.setup.name: outcome.run for outcome in self.outcomes}
+
 
 def run_case(case: Case, progress: Progress = silent) -> CaseResults:
     """Run a case, as `scratch heave` does."""

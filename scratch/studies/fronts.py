@@ -2,11 +2,23 @@
 
 import numpy as np
 
-from scratch.numerics.arrays import Array
+from scratch.numerics.arrays import Array, Indices
 from scratch.soil import Run
 from scratch.soil.materials import TRACE
 
 YEAR = 365 * 86400  # s
+
+
+def years_of(time: Array) -> Indices:
+    """Return the year of each time (s), from 1. Up to a month left over joins the last year."""
+    last = max(1, np.ceil(time[-1] / YEAR - 1 / 12))
+    return np.asarray(np.ceil(time / YEAR - 1e-9).clip(1, last), int)
+
+
+def has_permafrost(run: Run) -> bool:
+    """Whether the ground starts frozen, or some of it stays frozen through the run's last year."""
+    last_year = run.temperature[run.time >= run.time[-1] - YEAR]
+    return starts_frozen(run) or bool(run.time[-1] > YEAR and (last_year < 0).all(axis=0).any())
 
 
 def starts_frozen(run: Run) -> bool:

@@ -50,10 +50,16 @@ def held_out(model: Regressor, X: Array, y: Array) -> Array:
 
 
 def heave_predictor(
-    source: str, keys: list[str], X: Array, y: Array, model: Regressor, unseen: Array
+    source: str,
+    keys: list[str],
+    X: Array,
+    y: Array,
+    model: Regressor,
+    unseen: Array,
+    result: str = "heave",
 ) -> Predictor:
-    """Wrap a `model` of the greatest heave y (mm) in runs X, and its `unseen` predictions of y."""
-    inputs, target = tuple(map(Variable, keys)), Variable("greatest_heave_mm")
+    """Wrap a `model` of a `result`'s greatest value y (mm) in runs X, and its `unseen` values."""
+    inputs, target = tuple(map(Variable, keys)), Variable(f"greatest_{result}_mm")
     credit = "The model learnt from simulated runs, not measurements."
     runs = Dataset(source, X, y, inputs, target, np.arange(len(y)), credit=credit)
     return Predictor.from_fit(model, runs, unseen)

@@ -15,13 +15,13 @@ from scratch.numerics.arrays import Array, Mask
 from scratch.numerics.checks import InputError, check_count
 from scratch.numerics.progress import Progress, silent
 from scratch.numerics.sampling import sobol_points
-from scratch.soil import Column, ColumnFailure, Run, simulate_many
+from scratch.soil import Column, ColumnFailure, Run, Soil, konrad_design_heave, simulate_many
 from scratch.studies.fronts import thawed_depth
 
 # One job has enough columns to share arrays, and few enough outputs to fit in memory.
 BATCH_COLUMNS, BATCH_OUTPUTS = 32, 10_000
 FEWEST_BATCHES = 4  # so that each core has work
-# A run's time (s), and its height, heave, settlement, frost_depth and thaw_depth (m).
+# A run's time (s), and its height, heave, design_heave, settlement, frost_depth and thaw_depth (m).
 Course = dict[str, Array]
 
 
@@ -121,5 +121,12 @@ def run_batch(
 
 def course_of(run: Run) -> Course:
     depths = {"frost_depth": run.front_depth, "thaw_depth": thawed_depth(run)}
-    depths["height"] = np.array([run.column.height])
-    return {"time": run.time, "heave": run.heave, "settlement": run.settlement, **depths}
+    depths["height"], design = np.array([run.column.height]), konrad_design_heave(run)
+    depths["design_heave"] = np.zeros(1) if design is None else design
+    moves = any(isinstance(layer.soil, Soil) for layer in run.column.layers)
+    return {
+        "time": run.time,
+        "heave": moves * run.heave,
+        "settlement": moves * run.settlement,
+        **depths,
+    }

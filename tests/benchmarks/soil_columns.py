@@ -7,6 +7,7 @@ python -m tests.benchmarks.soil_columns doubling [--count 100] [--first 2000]
 import argparse
 import math
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -64,6 +65,12 @@ def random_inert(generator):
     return Inert(uniform(1, 2), uniform(1.5, 3), 2e6, 1.7e6, water_content=uniform(0, 0.15))
 
 
+def with_a_long_tail(material, generator):
+    """Give half of the layers a power-law freezing curve, as laboratories report them."""
+    curve = {"alpha": generator.uniform(-1, -0.1), "freezing_scale": 10 ** generator.uniform(-8, 0)}
+    return replace(material, **curve) if generator.random() < 0.5 else material
+
+
 def random_column(seed):
     """Return a column and its duration. The frost-heave model's page describes the mixture."""
     generator = np.random.default_rng(seed)
@@ -103,6 +110,7 @@ def random_column(seed):
     soils = [random_soil(generator, lenses and start < 0 and uniform() < 0.5) for _ in shares]
     if len(soils) > 1 and uniform() < 0.5:
         soils[generator.integers(len(soils))] = random_inert(generator)
+    soils = list(map(with_a_long_tail, soils, generator.spawn(len(soils))))
     load = one_of(0, uniform(0, 30e3), uniform(0, 300e3), uniform(0, 300e3))
     column = Column(
         [Layer(soil, share * height) for soil, share in zip(soils, shares, strict=True)],
@@ -121,6 +129,8 @@ def random_column(seed):
 
 def outcome(run):
     """Return "sound", the cause of a failure, or what is wrong."""
+    if isinstance(run, ColumnFailure) and "meltwater" in str(run):  # It ran to its end, and was then refused.
+        return f"{outcome(run.partial)}, but refused for beta"
     if isinstance(run, ColumnFailure):
         return str(run).split(" h ", 1)[1].split(",")[0]
     if not all(np.isfinite(getattr(run, name)).all() for name in SERIES):
@@ -153,8 +163,8 @@ def doubling(seeds):
 
 def robustness(seeds, **settings):
     outcomes, worst_balance = Counter(), 0.0
-    for start in range(0, len(seeds), 250):
-        chunk = seeds[start : start + 250]
+    for start in range(0, len(seeds), 100):
+        chunk = seeds[start : start + 100]
         columns, durations = zip(*map(random_column, chunk), strict=True)
         for seed, run in zip(chunk, simulate_many(columns, durations, **settings), strict=True):
             outcomes[outcome(run)] += 1

@@ -12,8 +12,10 @@ from scratch.reports.page import Report
 from scratch.studies.calibration import Calibration
 from scratch.studies.calibration.experiments import Comparison
 from scratch.studies.case import Outcome
+from scratch.studies.fronts import years_of
 
 MOST_PANELS = 12
+ERROR_IN = SHOWN_IN | {"temperature": ("K", 1.0)}
 
 
 def fits(outcomes: list[Outcome]) -> dict[Calibration, list[Outcome]]:
@@ -25,50 +27,48 @@ def fits(outcomes: list[Outcome]) -> dict[Calibration, list[Outcome]]:
     return found
 
 
-def fit_title(fit: Calibration) -> str:
-    verb = "Calibrated" if fit.values else "Compared with the measurements, nothing fitted"
-    return f"{verb} ({model_name(fit.column)})"
-
-
-def error_sentences(fit: Calibration) -> list[str]:
-    """Return a sentence for each measured quantity."""
-    sentences = []
+def fit_answer(fit: Calibration) -> str:
+    """Give the fitted values, and the error in each measured quantity."""
+    values = [f"{k} = {x:.4g} ± {fit.standard_errors[k]:.2g}" for k, x in fit.values.items()]
+    model = f"({model_name(fit.column)})"
+    sentences = [f"Calibrated {model}: {', '.join(values)}." if values else "Nothing is fitted."]
     for quantity in fit.quantities:
-        (unit, worth), parts = SHOWN_IN[quantity], []
+        (unit, worth), parts = ERROR_IN[quantity], []
         for held_out, kind in (False, "fitted " * bool(fit.values)), (True, "held-out "):
             if (rmse := fit.rmse_of(quantity, held_out)) is not None:
                 count = fit.points(quantity, held_out).shape[1]
                 parts.append(f"{rmse / worth:.3g} {unit} on {count} {kind}points")
         sentences.append(f"RMSE of {quantity.replace('_', ' ')}: {', and '.join(parts)}.")
-    return sentences
+        if len(yearly := yearly_rmse(fit, quantity)) > 1:
+            listed = ", ".join(f"{rmse / worth:.3g}" for rmse in yearly)
+            sentences.append(f"Year by year: {listed} {unit}.")
+    return " ".join(sentences)
 
 
-def fit_lines(fit: Calibration) -> list[str]:
-    values = [f"{k} = {x:.4g} ± {fit.standard_errors[k]:.2g}" for k, x in fit.values.items()]
-    details = [*error_sentences(fit), *values, *fit.cautions]
-    return [f"{fit_title(fit)}:", *(f"  {line}" for line in details)]
+def yearly_rmse(fit: Calibration, quantity: str) -> list[float]:
+    own = [each for each in fit.comparisons if each.curve.quantity == quantity]
+    years = np.concatenate([years_of(each.curve.time) for each in own])
+    errors = np.concatenate([each.simulated - each.curve.values for each in own])
+    return [np.sqrt(np.mean(errors[years == year] ** 2)) for year in np.unique(years)]
 
 
 def add_calibration(report: Report, fit: Calibration, outcomes: list[Outcome]) -> None:
-    report.heading(fit_title(fit))
-    report.paragraph(" ".join(error_sentences(fit)))
+    verb = "Calibrated" if fit.values else "Compared with the measurements"
+    report.heading(f"{verb} ({model_name(fit.column)})")
     if fit.values:
         report.table(
             ["Parameter", "Start", "Calibrated", "Standard error"],
             [[key, *row.values()] for key, row in fitted_parameters(fit).items()],
-            "Standard errors assume that the model is right and that the readings err "
-            "independently, so take them as the least that the uncertainty can be.",
+            "Each row is in the unit of its key. Standard errors assume that the model is right "
+            "and the readings independent, so take them as the least that the uncertainty can be.",
         )
-        report.bullets(fit.cautions)
     names = [curve_name(each, outcomes) for each in fit.comparisons]
     shown = evenly_spaced(len(names), MOST_PANELS).tolist()
     caption = "Misses that run to one side for long show what the model lacks, not noise."
     with report.figure(f"calibration_{outcomes[0].setup.slug}", caption, len(shown)) as panels:
         for axes, number in zip(panels, shown, strict=True):
             plot_calibration(axes, fit.runs[fit.comparisons[number].experiment], fit, number)
-            axes.set_title(names[number] * (len(names) > 1), pad=22 if number == 0 else None)
-            if number and (legend := axes.get_legend()):
-                legend.remove()
+            axes.set_title(names[number] * (len(names) > 1), pad=22)
     if len(names) > 1:
         rows = [[name, *curve_errors(c)] for name, c in zip(names, fit.comparisons, strict=True)]
         caption = "Over all of a curve's points. A mean error above 0 is a simulation that is high."
@@ -83,7 +83,7 @@ def curve_name(each: Comparison, outcomes: list[Outcome]) -> str:
 
 
 def curve_errors(each: Comparison) -> tuple[str, float, float]:
-    unit, worth = SHOWN_IN[each.curve.quantity]
+    unit, worth = ERROR_IN[each.curve.quantity]
     errors = (each.simulated - each.curve.values) / worth
     return unit, float(np.sqrt(np.mean(errors**2))), float(errors.mean())
 

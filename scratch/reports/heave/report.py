@@ -10,33 +10,50 @@ from scratch.plots import column as plots
 from scratch.plots.canvas import Axes
 from scratch.reports.heave.calibration import add_calibration, fits
 from scratch.reports.heave.conditions import add_conditions, add_layers
-from scratch.reports.heave.results import headline_rows, lens_rows
-from scratch.reports.heave.summary import remarks
-from scratch.reports.heave.sweep import add_sweep
+from scratch.reports.heave.results import headline_table, lens_rows, yearly_table
+from scratch.reports.heave.summary import OWN_VALUES, answers, conservation, remarks
+from scratch.reports.heave.sweep import add_bands, add_sweep
 from scratch.reports.page import Report
 from scratch.soil import Run
 from scratch.studies.case import CaseResults, Outcome
 from scratch.studies.fronts import starts_frozen, thawed_depth
 
 MOST_LENSES = 8
+SOIL_LIMITS = [
+    "Soil is taken as saturated, above the water table too. Its water comes from the column's ends "
+    "and from consolidation, not from the water table, so the column's depth matters.",
+    "Soil with a modulus is elastic, so a thaw leaves no permanent settlement beyond its excess "
+    "ice. For that, give compression_index and swelling_index.",
+]
 
 
 def heave_report(results: CaseResults, sections: Iterable[Report]) -> Report:
     """Return the whole page, given the `run_section` of each outcome."""
-    report, outcomes = Report(results.case.title), results.outcomes
-    runs = {outcome.setup.name: outcome.run for outcome in outcomes}
+    report, runs = Report(results.case.title), results.runs
+    for sentence in answers(results):
+        report.answer(sentence)
     if results.case.note:
         report.paragraph(results.case.note)
-    report.table(["", *runs], headline_rows(list(runs.values())))
+    if results.sweep:
+        add_bands(report, results, results.sweep)
+        add_sweep(report, results, results.sweep)
+        report.heading(OWN_VALUES)
     report.bullets(remarks(results))
     _add_overview(report, runs)
-    if results.sweep:
-        add_sweep(report, results, results.sweep)
-    for fit, measured in fits(outcomes).items():
+    header, *rows = headline_table(runs)
+    report.table(header, rows)
+    for name, run in runs.items():
+        if years := yearly_table(run):
+            report.table(years[0], years[1:], f"{name}: the greatest values in each year.")
+    for fit, measured in fits(results.outcomes).items():
         add_calibration(report, fit, measured)
     for section in sections:
         report.include(section)
     _add_given(report, results)
+    report.heading("Limits and checks")
+    has_soil = any(plots.is_soil(run).any() for run in runs.values())
+    limits = SOIL_LIMITS if has_soil else ["Every layer is inert, so only heat is simulated."]
+    report.bullets([*limits, conservation(results)])
     return report
 
 
@@ -68,7 +85,7 @@ def _add_overview(report: Report, runs: dict[str, Run]) -> None:
         elif all(run.settlement.max() > max(run.heave.max(), 1e-6) for run in runs.values()):
             draw(left, "Settlement (mm)", lambda run: -1e3 * run.heave).invert_yaxis()
         else:
-            plots.plot_heave(left, runs)
+            plots.plot_heave(left, runs, design=True)
         if thaws:
             draw(right, "Thaw depth (mm)", lambda run: 1e3 * thawed_depth(run)).invert_yaxis()
         else:
@@ -80,7 +97,7 @@ def _add_history(report: Report, run: Run, slug: str) -> None:
     caption += " Dotted lines part the layers." * (len(run.column.layers) > 1)
     if has_soil := plots.is_soil(run).any():
         caption += (
-            " The darker the blue, the larger the share that is lenses. Beside it: how much heave "
+            " The darker the blue, the larger the share that is lenses. Then: how much heave "
             "is water drawn in or let out, and how much is water that froze or melted in place. "
             "Ice is counted as drawn-in water first, so in a thaw the second part goes early."
         )
@@ -112,15 +129,15 @@ def _add_profiles(report: Report, run: Run, slug: str) -> None:
 
 def _add_lenses(report: Report, run: Run) -> None:
     unit, seconds = plots.time_unit(run.time[-1])
-    if lenses := lens_rows(run, seconds):
+    if lenses := [row for row in lens_rows(run, seconds) if row[1] > 0]:  # not the excess ice
         thickest = sorted(lenses, key=lambda row: row[-1])[-MOST_LENSES:]
         times = [f"Opened ({unit})", f"Closed ({unit})"]
         report.table(
             ["Initial depth (mm)", *times, "Greatest thickness (mm)"],
             sorted(thickest, key=lambda row: row[1]),
-            f"The {len(thickest)} thickest of {len(lenses)} lenses; the CSV file has all. Each is "
-            "one cell that stood open, so their number and spacing depend on the grid. Their "
-            "total thickness is the figure to quote.",
+            f"The {len(thickest)} thickest of {len(lenses)} new lenses; the CSV file has all. "
+            "Each is one cell that stood open, so their number and spacing depend on the grid. "
+            "Their total thickness is the figure to quote.",
         )
 
 

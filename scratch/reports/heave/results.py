@@ -1,30 +1,32 @@
 """A run's numbers, in the units that engineers quote."""
 
+from typing import Any
+
 import numpy as np
 
 from scratch.numerics.arrays import Array, evenly_spaced
-from scratch.soil import Run
-from scratch.studies.fronts import starts_frozen, thawed_depth
+from scratch.plots.column import is_soil, time_unit
+from scratch.soil import Run, konrad_design_heave
+from scratch.studies.fronts import has_permafrost, starts_frozen, thawed_depth, years_of
 
 HOUR = 3600
-HEADLINES = {
+MOVEMENTS = {
+    "greatest_heave_mm": "Greatest heave (mm)",
+    "konrad_design_heave_mm": "By Konrad's design method (mm)",
+    "greatest_settlement_mm": "Greatest settlement (mm)",
+    "greatest_lens_thickness_mm": "Greatest growth of lenses (mm)",
     "final_heave_mm": "Heave at the end (mm)",
-    "final_heave_ratio_percent": "Heave ratio at the end (%)",
     "final_heave_in_place_mm": "From freezing or melting in place (mm)",
     "final_heave_from_intake_mm": "From water drawn in or let out (mm)",
-    "final_heave_rate_mm_per_day": "Heave rate at the end (mm/day)",
     "final_water_intake_mm": "Water intake at the end (mm)",
-    "greatest_heave_mm": "Greatest heave (mm)",
-    "greatest_settlement_mm": "Greatest settlement (mm)",
-    "frost_depth_mm": "Greatest frost depth (mm)",
-    "thaw_depth_mm": "Greatest thaw depth (mm)",
-    "greatest_lens_thickness_mm": "Greatest total thickness of lenses (mm)",
+}
+DEPTHS = {"frost_depth_mm": "Frost depth", "thaw_depth_mm": "Thaw depth"}
+DETAILS = {
+    "final_heave_ratio_percent": "Heave ratio at the end (%)",
+    "final_heave_rate_mm_per_day": "Heave rate at the end (mm/day)",
     "final_lens_onset_h": "Onset of the final lens (h)",
     "segregation_potential_mm2_per_s_K": "Segregation potential then (mm²/s/K)",
-    "water_balance": "Water unaccounted for (share)",
-    "energy_balance": "Energy unaccounted for (share)",
 }
-MOVEMENTS = ("final_heave", "final_water", "greatest")
 LENS_KEYS = ["initial_depth_mm", "opened_h", "closed_h", "greatest_thickness_mm"]
 MOST_PROFILES = 25
 
@@ -79,29 +81,67 @@ def lens_rows(run: Run, unit: float = HOUR) -> list[tuple[float, float, float | 
 
 
 def headlines(run: Run) -> dict[str, float | None]:
-    """Return the figures of `HEADLINES`. One that does not apply to this run is None."""
+    """Return the run's figures for results.json. One that does not apply to it is None."""
     curves = series(run)
+    growth = (run.lens_thickness - run.lens_thickness[0]).clip(min=0) * (run.ice_saturation > 0)
+    curves["lens_thickness_mm"] = 1e3 * growth.sum(axis=1)  # not excess ice, and not meltwater
     figures = {f"final_{key}": curve[-1] for key, curve in curves.items()}
     figures |= {f"greatest_{key}": curve.max() for key, curve in curves.items()}
-    figures["frost_depth_mm"] = 1e3 * run.frost_depth
-    if starts_frozen(run):
-        figures["thaw_depth_mm"] = 1e3 * thawed_depth(run).max()
+    figures |= {key: depth.max() for key, depth in _depths(run).items()}
+    if (design := konrad_design_heave(run)) is not None:
+        figures["konrad_design_heave_mm"] = 1e3 * design.max()
     # Rounding error would otherwise show as a heave of 2e-14 mm, or of −0.
     figures = {key: round(float(figure), 5) + 0.0 for key, figure in figures.items()}
     if lens := run.final_lens:
         figures["final_lens_onset_h"] = lens.time / HOUR
         figures["segregation_potential_mm2_per_s_K"] = 1e6 * lens.segregation_potential
-    figures["water_balance"], figures["energy_balance"] = run.water_balance, run.energy_balance
-    return {key: figures.get(key) for key in HEADLINES}
+    balances = {"water_balance": run.water_balance, "energy_balance": run.energy_balance}
+    return {key: figures.get(key) for key in MOVEMENTS | DEPTHS | DETAILS} | balances
 
 
-def headline_rows(runs: list[Run]) -> list[list[object]]:
-    """Return a row for each figure that says something about one of the runs."""
-    figures = [headlines(run) for run in runs]
-    for each in figures:  # A micrometre is already finer than any gauge.
-        each |= {k: x and round(x, 3) + 0.0 for k, x in each.items() if k.startswith(MOVEMENTS)}
-    shown = {key for key in HEADLINES if any(each[key] for each in figures)}
-    shown |= {"final_heave_mm", "frost_depth_mm"}
-    if all(run.frost_depth == run.column.height and starts_frozen(run) for run in runs):
-        shown -= {"frost_depth_mm"}
-    return [[HEADLINES[key], *(each[key] for each in figures)] for key in HEADLINES if key in shown]
+def _depths(run: Run) -> dict[str, Array]:
+    thaw = {"thaw_depth_mm": 1e3 * thawed_depth(run)} if has_permafrost(run) else {}
+    return {"frost_depth_mm": 1e3 * run.front_depth} | thaw
+
+
+def shown_figures(run: Run) -> dict[str, float]:
+    """Return those `headlines` that say something. Movements keep three digits of the largest."""
+    figures = {key: figure for key, figure in headlines(run).items() if figure is not None}
+    largest = max(figures["greatest_heave_mm"], figures["greatest_settlement_mm"], 0.1)
+    places = 2 - int(np.floor(np.log10(largest)))
+    figures |= {key: round(figures[key], places) + 0.0 for key in MOVEMENTS if key in figures}
+    if not figures["final_heave_mm"]:
+        figures |= {"final_heave_ratio_percent": 0.0, "final_heave_rate_mm_per_day": 0.0}
+    if run.frost_depth == run.column.height and starts_frozen(run):
+        del figures["frost_depth_mm"]
+    return figures if is_soil(run).any() else {k: x for k, x in figures.items() if k in DEPTHS}
+
+
+def headline_table(runs: dict[str, Run]) -> list[list[Any]]:
+    """Return a header, and a row for each figure that is not zero in every run."""
+    figures, first = [shown_figures(run) for run in runs.values()], next(iter(runs.values()))
+    time, seconds = time_unit(first.time[-1])
+    depth, mm = ("m", 1e3) if first.column.height >= 1 else ("mm", 1)
+    labels = {key: (label, 1.0) for key, label in (MOVEMENTS | DEPTHS | DETAILS).items()}
+    labels |= {key: (f"Greatest {name.lower()} ({depth})", mm) for key, name in DEPTHS.items()}
+    labels["final_lens_onset_h"] = f"Onset of the final lens ({time})", seconds / HOUR
+    return [["", *runs]] + [
+        [label, *(float(f"{each[key] / worth:.3g}") if key in each else None for each in figures)]
+        for key, (label, worth) in labels.items()
+        if any(each.get(key) for each in figures)
+    ]
+
+
+def yearly_table(run: Run) -> list[list[Any]]:
+    """Return a header and each year's greatest values; or nothing, for a single year."""
+    shown, years = shown_figures(run), years_of(run.time)
+    depths = {key: depth for key, depth in _depths(run).items() if shown.get(key)}
+    curves = {f"{DEPTHS[key]} (m)": (depth / 1e3).round(2) for key, depth in depths.items()}
+    moves = {"heave": run.heave, "settlement": run.settlement}
+    curves |= {
+        f"{name.capitalize()} (mm)": (1e3 * move).round(1) + 0.0
+        for name, move in moves.items()
+        if shown.get(f"greatest_{name}_mm")
+    }
+    rows = [[year, *(c[years == year].max() for c in curves.values())] for year in np.unique(years)]
+    return [["Year", *curves], *rows] if len(rows) > 1 else []

@@ -25,6 +25,7 @@ SPREADS = {
     **dict.fromkeys(["alpha", "segregation_potential", "pressure_sensitivity"], 0.5),
     **dict.fromkeys(["heat_transfer", "snow_conductivity", "permeability_index"], 0.5),
     "beta": 0.33,
+    "freezing_scale": 1.0,
 }
 USUAL_SPREAD = 0.25
 NO_EFFECT = 1e6  # A relative error beyond this comes from slopes that are only rounding error.
