@@ -14,7 +14,7 @@ from scratch.numerics.arrays import Array
 from scratch.soil.boundaries import End
 from scratch.soil.column import Loads
 from scratch.soil.grid import Grid
-from scratch.soil.materials import GRAVITY, konrad_resistivity, lens_saturation
+from scratch.soil.materials import FREEZING_RAMP, GRAVITY, konrad_resistivity, lens_saturation
 
 ABOVE, BELOW = np.s_[..., :-1, :], np.s_[..., 1:, :]  # the two sides of each face, or cell
 TOP, BASE = np.s_[..., 0, :], np.s_[..., -1, :]
@@ -34,7 +34,13 @@ def ice_content(state: Array, grid: Grid) -> tuple[Array, Array]:
     """
     temperature, void_ratio = state
     pores = grid.skeleton.pores(void_ratio)
-    saturation = grid.laws.ice_saturation(temperature / grid.freezing_scale, grid.alpha)
+    if grid.freezing_scale is None:
+        saturation = grid.laws.ice_saturation(temperature, grid.alpha)
+    else:
+        # A tiny scale makes the curve a jump at 0 °C, which Newton's method cannot follow.
+        ramp = np.maximum(-temperature, 0.0) * np.maximum(-grid.alpha, 1 / FREEZING_RAMP)
+        curve = grid.laws.ice_saturation(temperature / grid.freezing_scale, grid.alpha)
+        saturation = np.minimum(curve, ramp)
     return saturation, pores * saturation + (void_ratio - pores) * lens_saturation(temperature)
 
 

@@ -65,11 +65,11 @@ class Grid(SideBySide):
     drained_void_ratio: Array
     solid_conductivity: Array
     alpha: Array
-    freezing_scale: Array
     beta: Array
     is_soil: Mask
     too_coarse: Mask  # to freeze under the paper's law
     expels_water: Mask  # as it freezes, which the model cannot follow
+    freezing_scale: Array | None
     permeability_index: Array | None
     konrad: KonradCells | None
     inert: InertCells | None
@@ -120,6 +120,7 @@ def build_grid(column: Column, duration: float, cells: int) -> Grid:
 
     k0 = np.maximum(given("hydraulic_conductivity"), SEALED)
     has_index = given.have("permeability_index").any()
+    scale = given("freezing_scale")
     has_outlet = not isinstance(column.water_conditions[1], WaterFlux)
     return Grid(
         laws=column.laws,
@@ -133,7 +134,7 @@ def build_grid(column: Column, duration: float, cells: int) -> Grid:
         drained_void_ratio=e0,
         solid_conductivity=given("solid_conductivity", 1),
         alpha=given("alpha"),
-        freezing_scale=given("freezing_scale"),
+        freezing_scale=scale if (scale != 1).any() else None,
         beta=given("beta", 0),
         is_soil=given.have("void_ratio"),
         too_coarse=given.have("beta") & (k0 > 1e-6),

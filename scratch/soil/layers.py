@@ -11,7 +11,7 @@ BOUNDS: dict[str, tuple[str, dict[str, float]]] = {
     "solid_conductivity": ("W/m/K", {"above": 0, "at_most": 100}),
     "void_ratio": ("", {"at_least": 0.01, "at_most": 20}),
     "alpha": ("", {"at_least": -1000, "below": 0}),
-    "freezing_scale": ("K", {"at_least": 1e-12, "at_most": 100}),
+    "freezing_scale": ("K", {"at_least": 1e-30, "at_most": 100}),
     "beta": ("", {"at_least": -100, "at_most": 0}),
     "modulus": ("Pa", {"at_least": 1e4, "at_most": 1e11}),
     "segregation_potential": ("m²/s/K", {"at_least": 0, "at_most": 1e-7}),

@@ -13,6 +13,7 @@ from scratch.numerics.checks import check_number
 GRAVITY = 9.81  # m/s²
 MELTING_POINT = 273.15  # K
 LENS_MELTED = 0.01  # °C
+FREEZING_RAMP = 0.01  # K: a freezing scale fills the pores with ice no faster than over this range
 TRACE = 1e-3  # K: a chill that is too slight to count as frost
 
 

@@ -14,7 +14,7 @@ from scratch.numerics.tridiagonal import solve_block_tridiagonal
 from scratch.soil.balance import ABOVE, BELOW, held_and_flux
 from scratch.soil.column import Loads
 from scratch.soil.grid import Grid
-from scratch.soil.materials import LENS_MELTED
+from scratch.soil.materials import FREEZING_RAMP, LENS_MELTED
 
 NUDGE = -1e-8  # negative, so that a cell on a kink takes the slope from below
 JUST_PAST = 1e-6  # how far a cell may pass a kink: more than a nudge, so it sees the new slope
@@ -91,10 +91,11 @@ def close_thin_lenses(state: Array, moved: Array, opening: Array) -> None:
 def size_of(change: Array, state: Array, grid: Grid) -> Array:
     """Return each column's largest change, in units over which the laws bend.
 
-    For temperature that is 4 K at 0 °C, and far more away from it, where little freezes or melts.
+    For temperature that is four freezing scales at 0 °C, and far more where little freezes.
     For the void ratio it is the skeleton's `large_change`, or 1 in a lens that stays open.
     """
     in_lens = np.minimum(state[1], state[1] + change[1]) > grid.skeleton.opening
-    temperature = np.abs(change[0]) / (4 + 4 * state[0] ** 2)
+    scale = 1.0 if grid.freezing_scale is None else grid.freezing_scale.clip(FREEZING_RAMP, 1)
+    temperature = np.abs(change[0]) / (4 * (scale + state[0] ** 2))
     void_ratio = np.abs(change[1]) / np.where(in_lens, 1, grid.skeleton.large_change)
     return np.asarray(np.maximum(temperature, void_ratio).max(axis=0))

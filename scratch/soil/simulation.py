@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scratch.numerics.arrays import Array, evenly_spaced
+from scratch.numerics.arrays import Array, evenly_spaced, keep_freed_memory
 from scratch.numerics.checks import InputError, as_vector, check_count, check_number
 from scratch.numerics.progress import Progress, silent
 from scratch.soil.column import Column
@@ -93,7 +93,7 @@ def simulate_many(
         if done > shown:
             progress("Simulating", shown := done, 100)
 
-    _keep_freed_memory()
+    keep_freed_memory(2_000_000)
     for batch in _batches(jobs):
         waiting -= len(batch)
         default = [VARYING_TOLERANCE if job.varies else STEADY_TOLERANCE for job in batch]
@@ -109,14 +109,6 @@ def default_times(column: Column, duration: float, evenly: int = TIMES) -> Array
     # A record whose rows are closer than the even times needs none of them.
     times = merged(turns, even[1:-1][gaps > even[1] / 2])
     return np.asarray(times[evenly_spaced(len(times), MOST_DEFAULT_TIMES)])
-
-
-def _keep_freed_memory() -> None:
-    """Stop Linux's allocator from returning memory to the system after every Newton iteration.
-
-    It keeps freed blocks up to the size of the largest that it has seen, so show it a large one.
-    """
-    np.empty(2_000_000)
 
 
 def _job(column: Column, duration: float, times: ArrayLike | None, cells: int | None) -> Job:

@@ -129,7 +129,7 @@ def random_column(seed):
 
 def outcome(run):
     """Return "sound", the cause of a failure, or what is wrong."""
-    if isinstance(run, ColumnFailure) and "meltwater" in str(run):  # It ran to its end, and was then refused.
+    if isinstance(run, ColumnFailure) and "meltwater" in str(run):  # but it ran to its end
         return f"{outcome(run.partial)}, but refused for beta"
     if isinstance(run, ColumnFailure):
         return str(run).split(" h ", 1)[1].split(",")[0]

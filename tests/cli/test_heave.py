@@ -44,9 +44,12 @@ def test_with_no_case_the_papers_column_runs_with_and_without_lenses(tmp_path, c
         last["heave_in_place_mm"] + last["heave_from_intake_mm"]
     )
     page = (out / "report.html").read_text(encoding="utf-8")
-    assert page.count("<img") == 5
+    assert page.count("<figure><img") == 5
     assert all(words in page for words in [">60 h<", ">-5 °C<", ">101.3 kPa<", ">sealed<"])
-    assert "no permanent settlement" in " ".join(capsys.readouterr().out.split())
+    printed = capsys.readouterr().out
+    assert printed.splitlines()[2].startswith("Greatest heave: 13 mm (With lenses), 8.5 mm (With")
+    assert page.index("Greatest heave") < page.index("no permanent") < page.index("Conservation")
+    assert "permanent" not in printed and runs["with_lenses"]["konrad_design_heave_mm"] is None
 
 
 def test_a_case_is_calibrated_and_its_text_stays_text(tmp_path, capsys):
@@ -56,8 +59,8 @@ def test_a_case_is_calibrated_and_its_text_stays_text(tmp_path, capsys):
     points = run["calibration"]["points"]
     assert points["held_out"] == [0, 0, 0, 0, 1, 1, 1, 1]
     assert run["final_heave_mm"] == pytest.approx(points["calibrated_mm"][-1], rel=0.02)
-    assert "on 4 held-out points" in capsys.readouterr().out
-    assert "<b>" not in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert "mm on 4 held-out points" in " ".join(capsys.readouterr().out.split())
+    assert "<b>$x" not in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
 def test_what_would_be_misread_is_remarked_on(tmp_path, capsys):

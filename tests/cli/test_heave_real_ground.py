@@ -1,8 +1,8 @@
-"""Columns that an engineer would try first, from the case file to results.json."""
+"""What the command says of real ground. The physics is checked in tests/soil/."""
 
 import csv
 import json
-from math import exp, log10
+from math import log10
 
 import pytest
 
@@ -52,16 +52,18 @@ def heave(tmp_path, capsys):
     return heave
 
 
-def test_frozen_ground_at_rest_stays_so(heave, capsys):
-    (run,) = heave(SPECIMEN, {f"_C = {old}": "_C = -0.3" for old in (3, -8, 2)})
-    assert max(map(abs, run["series"]["heave_mm"])) < 0.01
-    assert "No layer has excess_ice" in capsys.readouterr().out
+KONRAD = {
+    "beta = -20": "segregation_potential_mm2_per_s_K = 0.0015\npressure_sensitivity_per_MPa = 10"
+}
 
 
-def test_a_base_plate_that_reads_just_below_zero_changes_little(heave):
-    plates = "\n[[variant]]\nbase.temperature_C = 0\n[[variant]]\nbase.temperature_C = -0.03"
-    at_zero, below = (run["final_heave_mm"] for run in heave(SPECIMEN + plates))
-    assert 0.6 * at_zero < below <= at_zero
+def said(capsys):
+    return " ".join(capsys.readouterr().out.split())
+
+
+def test_frozen_ground_with_no_excess_ice_is_remarked_on(heave, capsys):
+    heave(SPECIMEN, {f"_C = {old}": "_C = -0.3" for old in (3, -8, 2)})
+    assert "No layer has excess_ice" in said(capsys)
 
 
 def test_frozen_gravel_is_refused_with_the_keys_to_use(heave):
@@ -69,12 +71,25 @@ def test_frozen_gravel_is_refused_with_the_keys_to_use(heave):
     assert 'kind = "inert"' in message and "segregation_potential_mm2_per_s_K" in message
 
 
-def test_a_road_heaves_in_its_silt_alone_and_less_when_insulated(heave):
-    bare, insulated = heave("road")
-    assert 0 < insulated["greatest_heave_mm"] < 0.5 * bare["greatest_heave_mm"]
-    assert min(lens["initial_depth_mm"] for lens in bare["lenses"]) > 600
-    series = zip(bare["series"]["heave_mm"], bare["series"]["front_depth_mm"], strict=True)
-    assert all(abs(rise) < 0.01 for rise, front in list(series)[:4] if front < 600)
+def test_a_road_opens_with_its_heave_frost_depth_and_design_figure(heave, capsys, tmp_path):
+    runs = heave("road")
+    heaves, designs = (
+        "{:.0f} mm (Bare), {:.0f} mm (Insulated).".format(*(run[key] for run in runs))
+        for key in ("greatest_heave_mm", "konrad_design_heave_mm")
+    )
+    printed, depth = said(capsys), runs[0]["frost_depth_mm"] / 1000
+    assert f"insulation Greatest heave: {heaves} Frost depth: {depth:.2f} m (Bare)" in printed
+    assert f"gives {designs} Design for the greater" in printed
+    assert "Onset of the final lens (days)" in printed
+    assert runs[0]["konrad_design_heave_mm"] == pytest.approx(125, rel=0.1)
+    assert "Bare: design" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+
+
+def test_meltwater_under_a_sealed_top_comes_first_with_its_remedy(heave, capsys):
+    thaw = "= { time_h = [0, 24, 24.1, 36], values = [-8, -8, 10, 10] }"
+    heave(SPECIMEN, KONRAD | {"_h = 24": "_h = 36", "= -8": thaw})
+    first = said(capsys).partition("Greatest heave")[0]
+    assert "mm of meltwater has not drained" in first and 'water = "drained"' in first
 
 
 def test_a_thaw_test_settles_by_its_excess_ice_and_its_compression(heave, tmp_path, monkeypatch):
@@ -91,37 +106,22 @@ def test_a_thaw_test_settles_by_its_excess_ice_and_its_compression(heave, tmp_pa
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert labels[-2:] == ["Settlement (mm)", "Thaw depth (mm)"] and "of thawed ground" in page
     assert "Greatest settlement" in page and "Greatest frost depth" not in page
+    assert run["greatest_lens_thickness_mm"] < 0.5  # the 15 mm of excess ice did not grow
 
 
-def test_soft_clay_needs_its_indices_and_then_settles_for_good(heave):
-    cycle = "= { time_h = [0, 1, 24, 25, 240], values = [3, -8, -8, 3, 3] }"
-    clay = {"_h = 24": "_h = 240", "= -8": cycle, "= 0.6": "= 1.5", '"sealed"': '"drained"'}
-    clay |= {"= -5": "= -1", "= -20": "= -10"}
-    assert "compression_index" in heave(SPECIMEN, clay | {"MPa = 10": "MPa = 0.1"}, status=1)
-    indices = {"modulus_MPa = 10": "compression_index = 0.5\nswelling_index = 0.05"}
-    (run,) = heave(SPECIMEN, clay | indices)
-    assert run["final_heave_mm"] < -2
+def test_a_clay_that_is_crushed_is_told_of_its_indices(heave):
+    clay = {"= 0.6": "= 1.5", "= -5": "= -1", "= -20": "= -10", "MPa = 10": "MPa = 0.1"}
+    assert "compression_index" in heave(SPECIMEN, clay, status=1)
 
 
-def test_the_reported_potential_follows_konrads_law_and_the_fit_finds_its_constants(heave):
+def test_tests_under_several_loads_open_with_their_constants(heave, capsys):
     runs = heave("several-loads", cells=100)
     fitted = [each["calibrated"] for each in runs[0]["calibration"]["parameters"].values()]
     assert fitted == pytest.approx([0.0015, 8], rel=0.1)
-    for run, load in zip(runs, [0.01, 0.05, 0.15], strict=True):
-        expected = fitted[0] * exp(-fitted[1] * load)
-        assert run["segregation_potential_mm2_per_s_K"] == pytest.approx(expected, rel=0.25)
-        assert run["calibration"]["points"]["calibrated_mm"][-1] == pytest.approx(
-            run["final_heave_mm"], abs=1e-4
-        )
-
-
-def test_a_melting_lens_draws_no_water_and_the_potential_is_that_of_the_freezing(heave):
-    thaw = "= { time_h = [0, 24, 24.1, 48], values = [-8, -8, 10, 10] }"
-    (run,) = heave(SPECIMEN, {"_h = 24": "_h = 48", "= -8": thaw})
-    series = zip(run["series"]["time_h"], run["series"]["water_intake_mm"], strict=True)
-    thawing = [intake for hours, intake in series if hours > 28]
-    assert thawing == sorted(thawing, reverse=True)
-    assert 0 < run["final_lens_onset_h"] <= 24
+    assert "three loads Calibrated (with lenses): segregation_potential" in said(capsys)
+    for run in runs:
+        last = run["calibration"]["points"]["calibrated_mm"][-1]
+        assert last == pytest.approx(run["final_heave_mm"], abs=1e-4)
 
 
 def test_where_nothing_freezes_beta_has_no_standard_error_and_needs_no_warning(heave, capsys):

@@ -11,11 +11,14 @@ from scratch.soil import (
     Drain,
     Head,
     HeatFlux,
+    Inert,
     Layer,
     Table,
     simulate,
     simulate_many,
 )
+from scratch.soil.exact import NeumannThaw
+from scratch.soil.grid import build_grid
 from scratch.soil.materials import konrad_resistivity
 from scratch.soil.newton import close_thin_lenses
 from tests.soil import real_ground
@@ -25,12 +28,12 @@ from tests.soil.real_ground import FOAM, GRAVEL, YEAR, konrad_silt, soft_clay, s
 STIFF_SILT = silt(hydraulic_conductivity=1e-9, solid_conductivity=2.5, modulus=1e7)
 
 
-@pytest.mark.parametrize("temperature", [-8, -0.2, -0.001, 0, 0.005, 6])
-def test_a_column_in_equilibrium_stays_so(temperature):
+def test_a_column_in_equilibrium_stays_so():
     soils = [GRAVEL, FOAM, STIFF_SILT, soft_clay(permeability_index=0.5), konrad_silt()]
     layers = [Layer(soil, 0.4) for soil in soils]
     columns = [
         Column(layers, 2, temperature, top, temperature, 5e3, base, lenses, above, **table)
+        for temperature in [-8, -0.2, -0.001, 0, 0.005, 6]
         for top, above, base, lenses, table in [
             (temperature, False, True, True, {}),
             (temperature, True, True, False, {"water_table_depth": 0}),
@@ -191,15 +194,73 @@ def test_a_path_is_never_more_than_wholly_frozen():
 
 
 def test_the_segregation_potential_counts_water_from_the_soil_however_far_the_reservoir():
-    ground = column(soil=konrad_silt(hydraulic_conductivity=1e-8), top_temperature=-6, surcharge=0)
+    top = Table(np.array([0, 30, 30.1, 35]) * DAY, [-6, -6, 6, 6])
+    ground = column(soil=konrad_silt(hydraulic_conductivity=1e-8), top_temperature=top, surcharge=0)
     columns = [replace(ground, height=h, water_table_depth=1) for h in (15, 40)]
-    runs = simulate_many(columns, 30 * DAY, cells=100)
+    runs = simulate_many(columns, 35 * DAY, cells=100)
     near, far = (run.final_lens.segregation_potential for run in runs)
     assert runs[1].water_intake[-1] < 0.01 * runs[1].lens_thickness[-1].sum()
     assert far == pytest.approx(near, rel=0.15)
 
 
-def test_two_fronts_have_no_one_segregation_potential():
-    ground = column(soil=konrad_silt(), height=2, top_temperature=-4, surcharge=0)
-    one, two = simulate_many([ground, replace(ground, bottom_temperature=-4)], DAY, cells=100)
-    assert one.final_lens and two.lens_thickness.any() and two.final_lens is None
+def test_two_fronts_or_one_that_still_advances_have_no_final_lens():
+    frost = Table(np.array([0, 20, 20.1, 24]) * HOUR, [-4, -4, 4, 4])
+    ground = column(soil=konrad_silt(), height=2, top_temperature=frost, surcharge=0)
+    others = [replace(ground, bottom_temperature=frost), replace(ground, top_temperature=-4)]
+    one, two, advancing = simulate_many([ground, *others], DAY, cells=100, tolerance=1e-4)
+    assert one.final_lens
+    assert all(run.lens_thickness.any() and run.final_lens is None for run in (two, advancing))
+
+
+@pytest.mark.parametrize("inert", [False, True])
+@pytest.mark.parametrize(("a", "b"), [(0.06, -0.6), (0.07, -0.19), (0.018, -0.109)])
+def test_a_freezing_scale_gives_the_laboratorys_power_law(inert, a, b):
+    curve = {"alpha": b, "freezing_scale": (0.375 / a) ** (1 / b)}
+    material = replace(GRAVEL, water_content=0.375, **curve) if inert else konrad_silt(**curve)
+    run = simulate(Column(material, 1, Table([0, 1], [-20, -2]), -20, -2), 1, times=2, cells=10)
+    unfrozen = 0.375 * (1 - run.ice_saturation[0])
+    np.testing.assert_allclose(unfrozen, a * np.abs(run.temperature[0]) ** b, rtol=0.015)
+
+
+@pytest.mark.slow
+def test_a_tiny_freezing_scale_gives_neumanns_sharp_front_in_few_steps():
+    water = NeumannThaw().latent_heat / 334.5e6
+    ground = Inert(1.839, 2.619, 3.201e6, 2.169e6, water, alpha=-0.5, freezing_scale=1e-11)
+    run = simulate(Column(ground, 5, -5, 5, -5), 20 * DAY, times=2, cells=200, tolerance=1e-4)
+    assert run.thaw_depth[-1] == pytest.approx(NeumannThaw().front(20 * DAY), rel=0.02)
+    assert run.steps < 1000
+
+
+def test_meltwater_runs_off_under_air_unless_the_top_is_sealed():
+    squeezed = column(top_temperature=Air(5), surcharge=step_load(0, 12e3), water_supply=False)
+    indoors = replace(squeezed, top_temperature=5)
+    columns = [squeezed, replace(squeezed, top_water_supply=False), indoors]
+    runs = simulate_many(columns, 20 * DAY, times=2, cells=10, fixed_steps=20)
+    np.testing.assert_allclose([run.settlement[-1] for run in runs], [1e-3, 0, 0], atol=1e-6)
+
+
+@pytest.mark.slow
+def test_ice_rich_ground_settles_by_its_ice_and_is_refused_where_beta_would_keep_the_water():
+    by_konrad = konrad_silt(excess_ice=0.3)
+    by_beta = silt(hydraulic_conductivity=1e-7, modulus=1e7, excess_ice=0.3)
+    ground = Column(by_konrad, 2, -3, 8, HeatFlux(0), 0, False, True, Drain(), water_table_depth=0)
+    columns = [ground, replace(ground, soil=by_beta), replace(ground, soil=by_beta, height=0.05)]
+    right, wrong, thawed_through = simulate_many(columns, 10 * DAY, **QUICK | {"cells": 30})
+    assert right.settlement[-1] == pytest.approx(0.3 * right.thaw_depth[-1], rel=0.15)
+    assert "Replace beta by segregation_potential" in str(wrong)
+    assert thawed_through.settlement[-1] == pytest.approx(0.3 * 0.05, rel=0.01)
+
+
+def test_a_clean_sand_is_refused_only_where_it_could_expel_its_water():
+    sand = konrad_silt(hydraulic_conductivity=1e-5, segregation_potential=0)
+    clay = replace(sand, hydraulic_conductivity=1e-10)
+    columns = [column(soil=sand), column(soil=sand, water_supply=False), column(soil=clay)]
+    open_base, *others = simulate_many(columns, 600, cells=20, times=2, tolerance=1e-3)
+    assert 'kind = "inert"' in str(open_base) and all(run.heave[-1] > 0 for run in others)
+
+
+def test_the_skeletons_kink_is_at_its_preconsolidation_stress():
+    clay = column(soil=soft_clay(preconsolidation=300e3))
+    skeleton = build_grid(clay, DAY, cells=2).skeleton
+    stresses = [skeleton.effective_stress(kink) for kink in skeleton.kinks()]
+    np.testing.assert_allclose(np.ravel(stresses), [0, 0, 300e3, 300e3], atol=1e-3)

@@ -31,6 +31,7 @@ BAD_INPUT = {
     "solid_conductivity": lambda: silt(solid_conductivity=math.nan),
     "void_ratio": lambda: silt(void_ratio=-0.6),
     "alpha": lambda: silt(alpha=5),
+    r"freezing_scale \(K\)": lambda: silt(freezing_scale=0),
     "beta": lambda: silt(beta=20),
     r"modulus \(Pa\)": lambda: silt(modulus=1.2),
     "either beta, or both segregation_potential and": lambda: silt(segregation_potential=1e-9),

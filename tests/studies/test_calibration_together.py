@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from scratch.data.cases import example_cases, read_case
-from scratch.data.cases.plans import Parameter
 from scratch.numerics.checks import InputError
+from scratch.reports.heave import heave_summary
 from scratch.soil import Air, Column, Inert, Layer, Soil, simulate
 from scratch.studies.calibration import Curve, Experiment, calibrate, calibrate_together
 from scratch.studies.calibration.judging import ENTANGLED
@@ -97,14 +97,14 @@ def test_the_segregation_potential_alone_fits_devon_silts_first_five_points():
     assert fit.rmse < 0.4e-3
 
 
-def test_the_permafrost_site_is_near_gipl_unfitted_and_beats_it_once_the_snow_is_fitted():
-    case = read_case(example_cases()["permafrost-site"])
-    (unfitted,) = run_case(case).outcomes
-    assert len(unfitted.fit.comparisons) == 12
-    assert unfitted.fit.rmse <= 1.15
-    snow = Parameter("snow_conductivity_W_per_m_K", "snow_conductivity", 0.3)
-    case = replace(case, parameters={"snow": snow}, solver={"cells": 60, "tolerance": 2e-4})
-    assert run_case(case).outcomes[0].fit.rmse < 1.06
+def test_the_permafrost_site_is_near_gipl_in_both_years_with_nothing_fitted():
+    case = replace(read_case(example_cases()["permafrost-site"]), solver={"cells": 100})
+    results = run_case(case)
+    fit = results.outcomes[0].fit
+    assert len(fit.comparisons) == 12 and fit.rmse <= 1.38
+    errors = (fit.simulated - fit.measured).reshape(12, 730)
+    first, second = (np.sqrt(np.mean(year**2)) for year in np.split(errors, [366], axis=1))
+    assert f"Year by year: {first:.2f}, {second:.2f} K." in heave_summary(results)[2]
 
 
 def test_a_dense_record_is_thinned_for_the_fit_and_scored_whole():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from scratch.reports.heave.results import headlines
+from scratch.reports.heave.results import headline_table, headlines, yearly_table
 from scratch.soil import Column, HeatFlux, Table, simulate
 from tests.soil.columns import HOUR, column, silt
 from tests.soil.real_ground import GRAVEL, YEAR
@@ -32,6 +32,17 @@ def test_a_winters_frost_has_none(years):
 def test_permafrost_that_thaws_away_is_thawed_no_deeper_than_it_was_frozen():
     found = figures(([0, 1, 7, 20], [-8, -1, 0, 1]), mean=4, years=12)
     assert found["thaw_depth_mm"] == found["frost_depth_mm"] < 8000
+
+
+def test_permafrost_that_grows_from_thawed_ground_has_a_thaw_depth_in_each_year():
+    ground = Column(GRAVEL, 20, 1, lambda t: -6 - 12 * np.cos(2 * np.pi * t / YEAR), HeatFlux(0))
+    run = simulate(ground, 3 * YEAR, cells=40, tolerance=1e-2)
+    header, *years = yearly_table(run)
+    assert header == ["Year", "Frost depth (m)", "Thaw depth (m)"] and len(years) == 3
+    assert years[0][1] < years[1][1] < years[2][1]
+    assert years[2][2] == pytest.approx(run.thaw_depth[run.time > 2 * YEAR].max(), abs=0.01)
+    labels = [row[0] for row in headline_table({"Gravel": run})]
+    assert labels == ["", "Greatest frost depth (m)", "Greatest thaw depth (m)"]  # and no heave
 
 
 def test_excess_ice_at_exactly_zero_thaws_as_it_does_just_below():

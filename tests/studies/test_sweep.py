@@ -58,7 +58,9 @@ def rows_of(path):
 def test_a_sweep_finds_a_known_law_and_predict_reads_its_model(tmp_path, capsys):
     case = swept(tmp_path, f'{K} = [1e-9, 1e-7], "clay.modulus_MPa" = [2, 10]')
     assert main(["heave", str(case), "--out", str(tmp_path / "out")]) == 0
-    assert f"in the logarithm, for {K}" in " ".join(capsys.readouterr().out.split())
+    printed = " ".join(capsys.readouterr().out.split())
+    assert printed.startswith("case Greatest heave: 1.0") and f"logarithm, for {K}" in printed
+    assert "depends most on clay.modulus_MPa" in printed
 
     names = [K, "clay.modulus_MPa", "greatest_heave_mm"]
     runs = rows_of(tmp_path / "out" / "runs.csv")
@@ -102,9 +104,33 @@ def test_where_nothing_changes_no_value_is_said_to_matter(tmp_path, capsys):
     assert main(["heave", str(swept(tmp_path, "beta = [-30, -9]")), "--out", str(tmp_path)]) == 0
     printed = " ".join(capsys.readouterr().out.split())
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert printed.count("no value matters") == 2
+    assert "All 32 runs gave the same, so no value matters" in printed
     assert "Sobol" not in printed and "Sobol indices:" not in page and "To predict" not in page
-    assert printed.index("Nothing froze") < printed.index("Sweep of")
+    assert printed.index("the file's own values") < printed.index("Nothing froze")
+
+
+def test_where_nothing_heaves_the_model_is_of_the_frost_depth(tmp_path, capsys):
+    """A metre of dry rock comes to a straight profile, so its frost depth is T / (T − 5) m."""
+    rock = """duration_days = 200
+    initial_temperature_C = 5
+    top = { temperature_C = -5, water = "sealed" }
+    base = { temperature_C = 5, water = "sealed" }
+    solver = { cells = 10, tolerance = 1e-2, output_times = 3 }
+    sweep = { runs = 12, vary = { "top.temperature_C" = [-10, -2] } }
+    [[layer]]
+    kind = "inert"
+    thickness_m = 1
+    thawed_conductivity_W_per_m_K = 2
+    frozen_conductivity_W_per_m_K = 2
+    thawed_capacity_MJ_per_m3_K = 2
+    frozen_capacity_MJ_per_m3_K = 2"""
+    (tmp_path / "rock.toml").write_text(rock, encoding="utf-8")
+    assert main(["heave", str(tmp_path / "rock.toml"), "--out", str(tmp_path / "out")]) == 0
+    printed = " ".join(capsys.readouterr().out.split())
+    assert printed.startswith("rock Greatest frost depth: 0.3") and "eatest heave" not in printed
+    assert "Nothing heaves, so model.npz predicts the greatest frost depth" in printed
+    new = load_model(tmp_path / "out" / "model.npz").predict({"top.temperature_C": -5})
+    assert new.prediction[0] == pytest.approx(500, rel=0.01)
 
 
 def test_a_column_that_cannot_be_built_is_a_failure_in_its_own_row():

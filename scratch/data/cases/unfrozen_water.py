@@ -16,7 +16,7 @@ from scratch.soil.materials import ice_saturation
 
 CURVE = {"temperature": CELSIUS, "values": PLAIN, "thawed": PLAIN}
 MOST_POINTS = 1000
-EXPONENTS, SCALES = (0.01, 1000.0), (1e-12, 100.0)  # the ranges of −alpha, and of T₁ in K
+EXPONENTS, SCALES = (0.01, 1000.0), (1e-30, 100.0)  # the ranges of −alpha, and of T₁ in K
 
 
 class AlphaFit(NamedTuple):

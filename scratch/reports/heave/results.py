@@ -105,11 +105,10 @@ def _depths(run: Run) -> dict[str, Array]:
 
 
 def shown_figures(run: Run) -> dict[str, float]:
-    """Return those `headlines` that say something. Movements keep three digits of the largest."""
+    """Return those `headlines` that say something. Under 0.5 % of the largest move is 0."""
     figures = {key: figure for key, figure in headlines(run).items() if figure is not None}
     largest = max(figures["greatest_heave_mm"], figures["greatest_settlement_mm"], 0.1)
-    places = 2 - int(np.floor(np.log10(largest)))
-    figures |= {key: round(figures[key], places) + 0.0 for key in MOVEMENTS if key in figures}
+    figures |= {key: 0.0 for key in MOVEMENTS if abs(figures.get(key, np.inf)) < largest / 200}
     if not figures["final_heave_mm"]:
         figures |= {"final_heave_ratio_percent": 0.0, "final_heave_rate_mm_per_day": 0.0}
     if run.frost_depth == run.column.height and starts_frozen(run):

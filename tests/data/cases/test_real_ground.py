@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from scratch.data.cases import example_cases, fit_alpha, read_case
+from scratch.data.cases import example_cases, fit_alpha, fit_freezing_curve, read_case
 from scratch.numerics.checks import InputError
 from scratch.soil import Air, Head, Inert, Soil
 
@@ -26,6 +26,7 @@ water_content = 0.125
 
 def test_each_soil_key_reaches_its_argument_in_si(read):
     more = "\npreconsolidation_kPa = 80\npermeability_index = 0.4\nexcess_ice = 0.2"
+    more += "\nfreezing_scale_K = 0.05"
     case = read("beta = -20", KONRAD, "modulus_MPa = 3", f"{INDICES}{more}\nspecific_gravity = 2.7")
     expected = Soil(
         *(1e-9, 2, 0.6, -5),
@@ -36,6 +37,7 @@ def test_each_soil_key_reaches_its_argument_in_si(read):
         preconsolidation=80e3,
         permeability_index=0.4,
         excess_ice=0.2,
+        freezing_scale=0.05,
         specific_gravity=2.7,
     )
     assert vars(case.columns[0].layers[0].soil) == pytest.approx(vars(expected), abs=0)
@@ -140,7 +142,36 @@ def test_a_layer_takes_its_alpha_from_a_curve_and_says_so(read):
     curve = "{ temperature_C = [-1, -3, -7], values = [16, 8, 4], thawed = 32 }"
     case = read("alpha = -5", f"unfrozen_water = {curve}")
     assert case.columns[0].layers[0].soil.alpha == pytest.approx(-1, rel=3e-3)
-    assert "alpha is fitted" in case.remarks[0]
+    assert "alpha = -1 and freezing_scale_K = 1," in case.remarks[0]
+
+
+@pytest.mark.parametrize(("a", "b"), [(0.07, -0.19), (0.001, -0.9), (0.018, -0.109)])
+def test_a_power_law_gives_both_values(a, b):
+    T = np.array([-0.5, -1, -3, -10])
+    alpha, scale, rmse = fit_freezing_curve(T, a * (-T) ** b, 0.39)
+    assert alpha == pytest.approx(b, rel=0.02) and rmse < 1e-4
+    assert 0.39 * scale**-alpha == pytest.approx(a, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("points", "given", "scale"),
+    [(3, "", 0.1), (2, "", 1), (3, "freezing_scale_K = 0.5", 0.5)],
+    ids=["three points fit it", "two do not", "a given one is kept"],
+)
+def test_when_a_layers_freezing_scale_is_fitted(read, points, given, scale):
+    T, water = [-0.3, -1.5, -6.3][:points], [16, 8, 4][:points]
+    curve = f"unfrozen_water = {{ temperature_C = {T}, values = {water}, thawed = 32 }}\n{given}"
+    soil = read("alpha = -5", curve).columns[0].layers[0].soil
+    assert soil.freezing_scale == pytest.approx(scale, rel=0.01)
+
+
+def test_the_key_that_an_ambiguous_part_of_a_wave_suggests_is_taken(read):
+    wave = "temperature_C = { mean = -6, amplitude = 2, period_h = 5, peak_h = 0 }"
+    sweep = '[sweep]\nvary = {{ "{}" = [-7, -5] }}\n[top]'.format
+    with pytest.raises(InputError, match="Write") as refusal:
+        read(TOP, wave, "[top]", sweep("temperature_C.mean"))
+    (hint,) = re.findall('"(.*?)"', str(refusal.value))
+    assert list(read(TOP, wave, "[top]", sweep(hint)).sweep.ranges) == ["top.temperature_C.mean"]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +189,7 @@ def test_a_curve_that_cannot_give_alpha_is_refused(T, unfrozen, message):
 
 
 def test_the_bundled_site_holds_the_published_record(data_folder):
-    path = data_folder / "permafrost_site" / "daily.csv"
+    path = data_folder / "permafrost_site" / "two_years.csv"
     with path.open(encoding="utf-8") as file:
         day, air, snow, *sensors = np.array(list(csv.reader(file))[1:], float).T
     (setup,) = read_case(example_cases()["permafrost-site"]).setups
@@ -166,3 +197,6 @@ def test_the_bundled_site_holds_the_published_record(data_folder):
     np.testing.assert_array_equal(top.temperature.points, 86400 * day)
     np.testing.assert_allclose([top.temperature.values, top.snow_depth.values], [air, snow])
     np.testing.assert_array_equal([curve.values for curve in setup.curves], sensors)
+    water, a, b = np.loadtxt(path.with_name("layers.csv"), delimiter=",", skiprows=1).T[:3]
+    curves = [(layer.soil.alpha, layer.soil.freezing_scale) for layer in setup.column.layers]
+    np.testing.assert_allclose(np.transpose(curves), [b, (water / a) ** (1 / b)], rtol=1e-3)
