@@ -9,7 +9,7 @@ figure, (cloud, side) = plt.subplots(1, 2, figsize=(8.4, 3.8), sharey=True, widt
 cloud.plot(y, f, "C0.", ms=3, alpha=0.3)
 cloud.plot(y[agree], f[agree], "C1.", ms=4)
 cloud.axline((0, 0), slope=0.6, color="k", lw=1)
-cloud.text(-3.5, -1.2, "f = 0.6 y")
+cloud.text(3.6, 2.25, "f = 0.6 y", ha="right")
 cloud.text(1.5, -1.9, "we measured\ny = 1.5", color="C1", ha="center", va="top")
 cloud.set(xlabel="Measurement y, at 0 cycles", ylabel="True strength f, at 2 cycles")
 cloud.set(xlim=(-3.6, 3.6), ylim=(-3.2, 3.2), title="Pairs drawn from the prior")

@@ -30,6 +30,7 @@ N_STARTS = 5
 READINGS = {"elastic": False, "with lenses": True}
 PAPERS_SHARE = f"{GARSON_SHARES[0]:.3f}"
 INPUTS = ["k0", "lambda_s"]
+TRAINERS = {"bayes": "Bayesian", "lm": "no penalty"}
 
 
 @cache
@@ -51,18 +52,21 @@ def library_sweep():
     return final_heave_ratios([paper_column(BETA, *soil) for soil in SOILS])
 
 
-def fit_own(projects, y, seed):
+def fit_own(projects, y, trainer, seed):
     """Train the 2-5-1 network on the reader's code. Return its heave ratios, and its layers."""
     low, spread = y[TRAIN].min(), np.ptp(y[TRAIN])
     inputs = 2 * (SOILS - SOILS[TRAIN].min(axis=0)) / np.ptp(SOILS[TRAIN], axis=0) - 1
     target = 2 * (y[TRAIN] - low) / spread - 1
     network = projects.network.Network([2, 5, 1], "tanh")
-    weights, *_ = projects.levenberg_marquardt.bayesian_regularisation(
+    problem = (
         lambda weights: network.predict(weights, inputs[TRAIN]) - target,
         lambda weights: network.jacobian(weights, inputs[TRAIN]),
         network.start(projects.network.nguyen_widrow, np.random.default_rng(seed)),
-        max_iter=300,
     )
+    if trainer == "bayes":
+        weights, *_ = projects.levenberg_marquardt.bayesian_regularisation(*problem, max_iter=300)
+    else:
+        weights = projects.levenberg_marquardt.levenberg_marquardt(*problem, max_iter=300)
     return low + (network.predict(weights, inputs) + 1) / 2 * spread, network.layers(weights)
 
 
@@ -91,17 +95,18 @@ def check_sweep(coupled):
 
 
 @cache
-def library_networks():
+def library_networks(trainer):
     runs = SOILS[TRAIN], library_sweep()[TRAIN]
-    return [fit_network(*runs, random_state=seed) for seed in range(N_STARTS)]
+    return [fit_network(*runs, solver=trainer, random_state=seed) for seed in range(N_STARTS)]
 
 
-def check_network(projects, y, seed):
+def check_network(projects, y, trainer, seed):
     """Return one network's heave ratio for each soil, and Garson's share of k0 in it."""
-    predicted, (first, second) = fit_own(projects, y, seed)
-    what = "the network's heave ratios (%) for soils that it did not see"
-    hint = "Look at jacobian in network.py, and at bayesian_regularisation."
-    compare(what, predicted[TEST], y[TEST], hint=hint, rtol=0, atol=0.2)
+    predicted, (first, second) = fit_own(projects, y, trainer, seed)
+    if trainer == "bayes":  # Without a penalty, 21 weights may well overfit 24 runs.
+        what = "the network's heave ratios (%) for soils that it did not see"
+        hint = "Look at jacobian in network.py, and at bayesian_regularisation."
+        compare(what, predicted[TEST], y[TEST], hint=hint, rtol=0, atol=0.2)
     # Shares depend on the weights that training happens to find, so compare on the same weights.
     shares = projects.garson.garson(first[:-1], second[:-1, 0])
     expected = explain.garson(first[:-1], second[:-1])
@@ -109,15 +114,20 @@ def check_network(projects, y, seed):
     return predicted, shares[0]
 
 
-def check_networks(projects, y):
+def check_networks(projects, y, trainer):
     """Return the median of the networks' heave ratios, and k0's shares, ours and the library's."""
-    fits, shares = zip(*(check_network(projects, y, seed) for seed in range(N_STARTS)), strict=True)
+    checked = (check_network(projects, y, trainer, seed) for seed in range(N_STARTS))
+    fits, own = zip(*checked, strict=True)
     r2 = [1 - np.mean((fit - y)[TEST] ** 2) / y[TEST].var() for fit in fits]
-    library_r2 = [one.score(SOILS[TEST], library_sweep()[TEST]) for one in library_networks()]
-    library_shares = [explain.garson(*one.coefs_)[0] for one in library_networks()]
-    row(f"R2 on {len(y[TEST])} unseen runs", np.median(r2), np.median(library_r2), "0.893")
-    row("Garson's share of k0", np.median(shares), np.median(library_shares), PAPERS_SHARE)
-    return np.median(fits, axis=0), (shares, library_shares)
+    networks, bayesian = library_networks(trainer), trainer == "bayes"
+    library_r2 = [one.score(SOILS[TEST], library_sweep()[TEST]) for one in networks]
+    library = [explain.garson(*one.coefs_)[0] for one in networks]
+    print(f"The network from {N_STARTS} random starts, {TRAINERS[trainer]}:")
+    medians = np.median([r2, library_r2], axis=1)
+    row(f"  median R2 on {len(y[TEST])} unseen runs", *medians, "0.893" if bayesian else "")
+    row("  Garson's share of k0, lowest", min(own), min(library), PAPERS_SHARE if bayesian else "")
+    row("  Garson's share of k0, highest", max(own), max(library))
+    return np.median(fits, axis=0), (own, library)
 
 
 def draw(coupled, y, predicted, shares, file):
@@ -139,13 +149,13 @@ def draw(coupled, y, predicted, shares, file):
         network.plot(y[TEST], predicted[TEST], "C1s", label="unseen runs")
         network.set(title="Your network", xlabel="Your solver (%)", ylabel="Predicted (%)")
         network.legend()
-        for place, style in enumerate(["C1+", "C0o"]):
-            garson.plot(
-                shares[place], place + np.linspace(-0.2, 0.2, N_STARTS), style, fillstyle="none"
-            )
+        for place, both in enumerate(shares):
+            for values, style, shift in zip(both, ["C1+", "C0o"], [-0.2, 0.2], strict=True):
+                heights = place + shift + np.linspace(-0.12, 0.12, N_STARTS)
+                garson.plot(values, heights, style, fillstyle="none")
         garson.axvline(GARSON_SHARES[0], color="k", linestyle=":", label="the paper")
         garson.legend(loc="upper right")
-        garson.set_yticks([0, 1], ["your code", "the library"])
+        garson.set_yticks([0, 1], TRAINERS.values())
         garson.set(title="Each random start", xlabel="Garson's share of k₀")
         garson.set(xlim=(0, 1), ylim=(1.5, -0.5))
         file.write_bytes(png_bytes(figure))
@@ -153,11 +163,20 @@ def draw(coupled, y, predicted, shares, file):
 
 def run(projects, figure):
     print(f"The heave paper, with {CELLS} cells in your solver. Four soil values are assumed, and")
-    print(f"beta is calibrated to the paper's 8 %. Network figures: median of {N_STARTS} starts.")
+    print("beta is calibrated to the paper's 8 %.")
     print(f"\n{'':42}{'your code':>10}{'the library':>13}{'the paper':>11}")
-    check_network(projects, library_sweep(), 0)  # so that a fault here shows before the long runs
+    # A fault in the network should show before the long runs.
+    check_network(projects, library_sweep(), "bayes", 0)
     check_column(projects.coupled)
     y = check_sweep(projects.coupled)
-    draw(projects.coupled, y, *check_networks(projects, y), figure)
-    print("\nGarson's share need not agree, and may even rank k0 below lambda_s: it depends on the")
-    print("weights that training happens to find. The correlations show that k0 matters more.")
+    predicted, bayesian_shares = check_networks(projects, y, "bayes")
+    _, unpenalised_shares = check_networks(projects, y, "lm")
+    draw(projects.coupled, y, predicted, [bayesian_shares, unpenalised_shares], figure)
+    gap = 100 * np.abs(y / library_sweep() - 1).max()
+    print(
+        "\nGarson's share need not agree: it measures the weights, and many sets of weights give"
+        "\nnearly the same heave. With no penalty, each start finds its own. The Bayesian penalty"
+        "\ntends to lead every start to the same set, but a slight change in the runs can move it,"
+        f"\nand yours differ from the library's by up to {gap:.1f} %. A share below 0.5 ranks k0"
+        "\nsecond; the correlations show that it matters more."
+    )
