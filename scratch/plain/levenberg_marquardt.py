@@ -6,9 +6,9 @@ the Gauss–Newton step. A damping μ shortens it, and turns it downhill, until 
     (JᵀJ + (λ + μ) I) step = −(Jᵀr + λ x)
 
 Bayesian regularisation chooses the penalty λ = α/β as it goes, by maximising the evidence. α is the
-precision of the weights' prior, and β that of the noise. With the eigenvalues h of JᵀJ, on m rows:
+precision of the weights' prior, and β that of the noise. With the eigenvalues e of JᵀJ, on m rows:
 
-    γ = Σ h / (h + λ)      α = γ / Σx²      β = (m − γ) / Σr²
+    γ = Σ e / (e + λ)      α = γ / Σx²      β = (m − γ) / Σr²
 """
 
 from collections.abc import Callable

@@ -4,7 +4,7 @@ The first principal component is the direction in which a table's rows spread mo
 is the same, at right angles to those before. They are the eigenvectors of the covariance matrix,
 and each eigenvalue is the variance along its component:
 
-    S = (X − mean)ᵀ (X − mean) / (n − 1)      S v = λ v      score = (x − mean) · v
+    C = (X − mean)ᵀ (X − mean) / (n − 1)      C v = λ v      score = (x − mean) · v
 """
 
 from collections.abc import Callable

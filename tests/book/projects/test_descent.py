@@ -12,6 +12,11 @@ MISTAKES = [
     ("theta = s @ y / (y @ y)", "theta = 1.0"),
     ("[-memory:]", "[:memory]"),
     ("t * p, new_g - g", "p, new_g - g"),
+    ("t, value, new_g = found", "t, _, new_g = found"),
+    ("x, g = x + s, new_g", "x = x + s"),
+    ("(g**2 - mean_square)", "(mean**2 - mean_square)"),
+    ("times_H(g - a * y,", "times_H(g,"),
+    ("new_g @ p < 0.9", "new_g @ p > 0.9"),
 ]
 
 
@@ -61,7 +66,7 @@ def test_adam(project):
         hint = (
             "The first step is `rate` long in each entry: at t = 1 the newest value's share is 1."
             if steps == 1
-            else "The decay is 0.9 for the mean of g, and 0.999 for the mean of g squared."
+            else "Average g with the decay 0.9. Average the square of g itself with 0.999."
         )
         expect(project.adam, inputs | {"steps": steps}, x, hint=hint, rtol=1e-6, atol=1e-7)
 
@@ -72,7 +77,7 @@ def test_times_h(project):
     steps = np.array([[1.0, 0, 2], [0, 1, -1], [2, 1, 1]])
     hints = [
         "With no pairs, H is theta times the identity.",
-        "Follow the four steps of 'Limited memory': the answer is r + (a - b) s.",
+        "See 'Limited memory': r is the older H times g - a y, and the answer r + (a - b) s.",
         "Start from the newest pair, which is the last, and hand the others to step 2.",
     ]
     for count, hint in zip([0, 1, 3], hints, strict=True):
@@ -91,8 +96,18 @@ def search_from(objective, x, p):
 def test_line_search(project):
     """line_search"""
     inputs = search_from(square, 2.0, -1.0)
+    found = call(project.line_search, inputs)
+    require(
+        found is not None,
+        "line_search(objective, x, p, value, g)",
+        inputs=inputs,
+        expected="t = 1, which meets both Wolfe conditions",
+        actual=found,
+        hint="Slopes are negative: a step is too short if new_g @ p is BELOW 0.9 times g @ p. "
+        "Return a step that is neither too short nor too long.",
+    )
     hint = "Try t = 1 first. Return t, and the value and the gradient at x + t p."
-    expect(project.line_search, inputs, (1.0, 1.0, np.array([2.0])), hint=hint)
+    compare("the result", found, (1.0, 1.0, np.array([2.0])), hint=hint, inputs=inputs)
     for objective, x, p, hint in [
         (square, 2.0, -50.0, "t = 1 is too long here. Halve it until the value falls enough."),
         (square, 2.0, -4.0, "t = 1 gains nothing here. The slope g @ p is negative."),
@@ -119,16 +134,9 @@ def test_line_search(project):
     require(found is None, "a hopeless search", expected="None", actual=found, hint=hint)
 
 
-def test_first_steps(project):
-    """lbfgs, step by step"""
-    x, pairs = np.array([-0.5, 0.5]), []
-    inputs = {"objective": rosenbrock, "start": x, "memory": 2}
-    hints = [
-        "With no pairs, theta is 1 / length(g), and p = -theta g. Step by t p.",
-        "Store s = t p and y = new g - old g. Then theta = s.y / y.y.",
-        "Take theta from the newest pair, which goes last in the list.",
-        "Keep only the newest `memory` pairs.",
-    ]
+def check_steps(project, x, hints):
+    """Compare lbfgs with the BFGS matrix, after one step for each hint."""
+    pairs, inputs = [], {"objective": rosenbrock, "start": x, "memory": 2}
     for steps, hint in enumerate(hints, 1):
         value, g = rosenbrock(x)
         s, y = pairs[-1] if pairs else (g / np.linalg.norm(g), g)
@@ -138,10 +146,25 @@ def test_first_steps(project):
         expect(project.lbfgs, inputs | {"max_iter": steps}, x, hint=hint)
 
 
+def test_first_steps(project):
+    """lbfgs, step by step"""
+    hints = [
+        "With no pairs, theta is 1 / length(g), and p = -theta g. Step by t p.",
+        "Store s = t p and y = new g - old g, and let the new g replace g. Then theta = s.y / y.y.",
+        "Take theta from the newest pair, which goes last in the list.",
+        "Keep only the newest `memory` pairs.",
+    ]
+    check_steps(project, np.array([-0.5, 0.5]), hints)
+    # From here, the third search tries a point that is below the start but above the current x.
+    hint = "After each line search, replace `value` too. The next search must beat the value at "
+    hint += "the current x, and not the value at the start."
+    check_steps(project, np.array([0.0, 1]), [hint] * 3)
+
+
 def test_stopping(project):
     """lbfgs, to the end"""
     inputs = {"objective": rosenbrock, "start": np.array([-1.2, 1])}
-    hint = "It should take about 40 steps. Carry the value and the gradient from step to step."
+    hint = "It should take about 40 steps. Stop early only if no entry of abs(g) exceeds tol."
     expect(project.lbfgs, inputs, np.ones(2), hint=hint, atol=1e-4)
     inputs = {"objective": square, "start": np.zeros(2), "memory": 10, "max_iter": 5, "tol": 0.0}
     hint = "Test the gradient first, with <=, before you divide by its length."

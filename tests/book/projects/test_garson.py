@@ -10,6 +10,9 @@ MISTAKES = [
     ("np.where(incoming > 0, incoming, 1)", "incoming"),
     ("earned / earned.sum()", "earned"),
     ("input_weights @ output_weights", "np.abs(input_weights) @ output_weights"),
+    ("sizes.sum(axis=0)", "sizes.sum()"),
+    ("sizes.sum(axis=0)", "input_weights.sum(axis=0)"),
+    ("sizes.sum(axis=0)", "sizes.sum(axis=1, keepdims=True)"),
 ]
 
 
@@ -19,11 +22,11 @@ def weights(first, second):
 
 def test_garson(project):
     """garson, by hand"""
-    hint = "The inputs get 0.5 and 1.5 of the unit's 2. Then divide by the total."
+    hint = "A unit is a column (sum axis 0). The inputs get 0.5 and 1.5 of its 2, over the total."
     expect(project.garson, weights([[1], [3]], [2]), np.array([0.25, 0.75]), hint=hint)
     hint = "Share out each unit's output weight separately: 1 and 3, and then 1 and 1."
     expect(project.garson, weights([[1, 5], [3, 5]], [4, 2]), np.array([1, 2]) / 3, hint=hint)
-    hint = "Take the absolute value of every weight, in both layers."
+    hint = "Take the absolute value of every weight, in both layers, before you add any up."
     expect(project.garson, weights([[-1, 5], [3, -5]], [4, -2]), np.array([1, 2]) / 3, hint=hint)
 
 

@@ -16,6 +16,10 @@ MISTAKES = [
     ("turn >= 6", "turn >= 7"),
     ("penalty = alpha / beta", "penalty = beta / alpha"),
     ("(r @ r + tiny)", "(r @ r)"),
+    ("trial = x - np", "trial = x + np"),
+    ("(penalty + mu) * np.eye(len(x))", "(penalty + mu)"),
+    ("return trial, mu / 3", "return trial, damping / 3"),
+    ("len(r) - gamma", "len(x) - gamma"),
 ]
 
 A = np.array([[1.0, 0, 1], [1, 1, 0], [0, 2, 1], [1, -1, 2], [2, 1, 1], [0, 1, -1]])
@@ -57,9 +61,9 @@ def landing(damping, x=3.0):
 
 def test_step(project):
     """step_down"""
-    hint = "This is the chapter's example by hand. Return x + s, and the damping divided by 3."
+    hint = "The chapter's example: s solves (J.T J + mu I) s = -J.T r. Return x + s and mu / 3."
     expect(project.step_down, by_hand(0.01), (landing(0.01), 0.01 / 3), hint=hint)
-    hint = "The first two trials overshoot. Multiply the damping by 10 after each."
+    hint = "Two trials overshoot. Multiply mu by 10 after each; return a third of the last mu."
     expect(project.step_down, by_hand(1e-4), (landing(0.01), 0.01 / 3), hint=hint)
     hint = "Accept a trial only if new cost < old cost, which is False for NaN."
     expect(project.step_down, by_hand(1e-3, nan_below_zero), (landing(0.01), 0.01 / 3), hint=hint)
@@ -75,8 +79,8 @@ def test_penalty(project):
         project.step_down,
         {"residuals": linear_residuals, "J": A, "x": x, "penalty": 4.0, "damping": 9.0},
         (expected, 3.0),
-        hint="The penalty enters three places: the gradient, the curvature's diagonal, and the "
-        "cost by which a trial is judged.",
+        hint="The penalty enters three places: the gradient, the diagonal of J.T @ J, and the cost "
+        "by which a trial is judged. To add to the diagonal alone, multiply by np.eye(n).",
     )
 
 
@@ -133,7 +137,7 @@ def test_precisions(project):
         ("x", found[0], x, "Each of the first six turns uses the penalty 0.1."),
         ("gamma", found[3], gamma, "Use the penalty with which the step was taken."),
         ("alpha", found[1], gamma / (x @ x), "alpha is gamma over the sum of squared parameters."),
-        ("beta", found[2], (6 - gamma) / np.sum((A @ x - Y) ** 2), "m - gamma goes on top."),
+        ("beta", found[2], (6 - gamma) / np.sum((A @ x - Y) ** 2), "len(r) - gamma goes on top."),
     ]:
         compare(what, actual, expected, hint=hint, inputs=inputs, rtol=1e-5)
 

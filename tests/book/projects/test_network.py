@@ -14,6 +14,11 @@ MISTAKES = [
     ("part[:-1] += alpha * W[:-1]", "part += alpha * W"),
     ("np.concatenate(gradient) / len(y)", "np.concatenate(gradient)"),
     ("A[:, :, None] * delta[:, None, :]", "A[:, None, :] * delta[:, :, None]"),
+    ('predicted - checked("y", y, len(X))', "y - predicted"),
+    ("[table, np.ones(len(table))]", "[np.ones(len(table)), table]"),
+    ("lambda a: a > 0", "lambda a: a >= 0"),
+    ("alpha / 2 * np.sum", "alpha * np.sum"),
+    ("gradient.append(part.ravel())", "gradient.append(part.T.ravel())"),
 ]
 
 BY_HAND = {"weights": np.array([2.0, -1, 3, 1]), "X": np.array([[2.0]])}
@@ -120,7 +125,7 @@ def test_layers(project):
 
 def test_predict(project):
     """The forward pass: `predict`"""
-    hint = "This is the chapter's ReLU unit by hand, with weights w, b, v, c."
+    hint = "This is the chapter's ReLU unit by hand, with weights w, b, v, c. The ones go last."
     expect(project.Network([1, 1, 1], "relu").predict, BY_HAND, np.array([10.0]), hint=hint)
     for name, network, truth, inputs in examples(project):
         hint = f"For {name}: the ones go last, and the output layer has no activation."
@@ -149,7 +154,16 @@ def test_gradient(project):
         project.Network([1, 1, 1], "relu").loss_and_gradient,
         BY_HAND | {"y": np.array([8.0])},
         (2.0, np.array([12.0, 6, 6, 2])),
-        hint="This is the chapter's ReLU unit by hand. Follow its table of derivatives.",
+        hint="This is the chapter's ReLU unit by hand. Follow its table of derivatives, from the "
+        "output's delta, which is predicted - y.",
+    )
+    weights = np.array([2.0, -1, -1, 1, 1, 2, 4, -3, -1, -2, 4, -1, 1])
+    expect(
+        project.Network([1, 2, 2, 1], "relu").loss_and_gradient,
+        {"weights": weights, "X": np.array([[2.0]]), "y": np.array([3.0])},
+        (2.0, np.array([8.0, 0, 4, 0, 24, -6, 0, 0, 8, -2, 4, 8, 2])),
+        hint="This is 'Two hidden layers, by hand'. If 38 shows up, the unit with a = 0 was not "
+        "given f' = 0. If the right numbers are out of order, flatten each A.T @ delta by rows.",
     )
     hints = [
         "Halve the sum of the squared errors, and divide by the number of rows.",
@@ -161,8 +175,9 @@ def test_gradient(project):
 
 def test_penalty(project):
     """`loss_and_gradient`, with a penalty"""
-    hint = "The penalty leaves out each layer's last row, and is divided by the number of rows too."
-    check_loss(project, 0.3, [hint, hint])
+    hint = "Leave out each layer's last row, and divide by the number of rows too."
+    hints = [f"Add alpha / 2 times the squared weights. {hint}", f"Add alpha W. {hint}"]
+    check_loss(project, 0.3, hints)
 
 
 def test_jacobian(project):
