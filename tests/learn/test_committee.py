@@ -210,6 +210,7 @@ def test_long_and_wide_tables_keep_to_the_budgets(monkeypatch):
 
 
 @pytest.mark.parametrize("power", [1.0, 0.0])
+@pytest.mark.slow
 def test_a_long_table_keeps_the_process_on_the_scale_that_suits_it(power):
     plane = 4 + X @ [2, 1, 0.9]
     assert fitted(X, plane if power else np.exp(plane)).members_[0].power == power
@@ -250,6 +251,7 @@ def test_a_target_that_spans_decades_is_right_at_its_low_end_too():
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow
 def test_the_luck_of_the_largest_values_does_not_decide_the_scale(seed):
     generator = np.random.default_rng(seed)
     inputs, noise = generator.uniform(-1, 1, (60, 3)), generator.normal(size=60)

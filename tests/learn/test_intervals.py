@@ -37,6 +37,7 @@ NOISES = {
 
 @pytest.mark.parametrize("noise", NOISES)
 @pytest.mark.parametrize(("n_rows", "group_size"), [(30, 1), (200, 1), (200, 10)])
+@pytest.mark.slow
 def test_coverage_in_every_quarter(noise, n_rows, group_size):
     generator = np.random.default_rng(0)
     groups = np.arange(n_rows) // group_size
@@ -101,6 +102,7 @@ def test_too_few_rows():
 
 @pytest.mark.parametrize("between", [0, 1, 3])
 @pytest.mark.parametrize("n_groups", [2, 3, 5])
+@pytest.mark.slow
 def test_a_few_groups_still_cover_a_new_one(n_groups, between):
     generator, groups = np.random.default_rng(0), np.arange(n_groups).repeat(12)
 

@@ -152,6 +152,7 @@ def test_a_text_column_is_an_input_with_its_own_curve_and_term():
 
 
 @pytest.mark.parametrize("partner", [["CH", "ML", "SP"], [1, 0, 0], [30, 12, 2]])
+@pytest.mark.slow
 def test_a_column_that_follows_the_soil_shares_its_curve(partner):
     columns, soil = factorial(), np.random.default_rng(0).integers(3, size=60)
     columns["UCS (kPa)"] += 200 * soil

@@ -101,6 +101,7 @@ def test_with_groups_every_fit_holds_out_whole_groups_and_the_intervals_widen(mo
     assert coverage_of_new_soils(same_soils) < 0.8 < 0.9 <= coverage_of_new_soils(new_soil)
 
 
+@pytest.mark.slow
 def test_the_winner_is_refitted_to_every_row():
     rows = smooth_rows()
     study = run_study(

@@ -13,6 +13,7 @@ def test_the_four_metrics_by_hand():
 
 
 @pytest.mark.parametrize("rows_in_a_group", [1, 5])
+@pytest.mark.slow
 def test_the_intervals_cover_the_true_rmse_and_r2(rows_in_a_group):
     # Truth of variance 9, errors of variance 2 that are half shared within a group.
     rng = np.random.default_rng(0)

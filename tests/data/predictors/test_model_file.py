@@ -202,6 +202,7 @@ def test_the_limit_holds_after_unpacking_and_when_saving(predictors, path, monke
         model_bytes(predictors["forest"])
 
 
+@pytest.mark.slow
 def test_damaged_bytes_never_change_a_prediction(predictors, path):
     predictor, refused = predictors["forest"], 0
     for content in damaged_copies(model_bytes(predictor), 150):
@@ -222,6 +223,7 @@ def places_in(node):
 
 
 @pytest.mark.parametrize("name", MODELS)
+@pytest.mark.slow
 def test_an_edited_file_gives_a_result_or_a_message(predictors, path, name):
     save_model(predictors[name], path)
     sound, generator, refused = contents(path), random.Random(0), 0
