@@ -32,6 +32,13 @@ def generated_pair(n_rows, inputs, n_features=6):
     return generated(n_rows, inputs, n_features), generated(10_000, inputs, n_features, seed=1)
 
 
+def indicators(n_rows, seed):
+    """A hundred columns of 0 or 1, with a tenth ones. Trees grow deep, a few rows to a cut."""
+    rng = np.random.default_rng(seed)
+    X = 1.0 * (rng.random((n_rows, 100)) < 0.1)
+    return X, X[:, :3].sum(axis=1) + X[:, 0] * X[:, 1] + rng.normal(size=n_rows)
+
+
 def concrete_pair():
     """Measured rows: 800 to fit, and the other 230, drawn 10,000 times, to predict."""
     data, rng = load_dataset("concrete"), np.random.default_rng(0)
@@ -81,6 +88,8 @@ def cases():
         tables = generated_pair(n_rows, "continuous", n_features)
         name = f"continuous, {tried} features a split"
         yield fit_case(name, tables, 100, max_features=tried)
+    tables = indicators(2000, seed=0), indicators(10_000, seed=1)
+    yield fit_case("mostly zeros, 10 features a split", tables, 50, max_features=10)
 
     yield from predict_cases("3 to 7 levels", generated_pair(86, "3 to 7 levels"), 338)
     yield from predict_cases("concrete", concrete_pair(), 100)
