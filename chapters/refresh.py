@@ -104,6 +104,11 @@ def statements(source: str) -> dict[str, str]:
     return found
 
 
+def names_in(code: str) -> set[str]:
+    """Return the names that some code mentions."""
+    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+
+
 def bound_names(code: str) -> list[str]:
     """Return the names that some top-level code defines or imports."""
     return [each.get_name() for each in symtable(code, "", "exec").get_symbols() if each.is_local()]
@@ -114,8 +119,8 @@ def plain_block(project: str, names: list[str], shown: set[str]) -> str:
     parts = statements(model_answer(project))
     body = "\n\n\n".join(dict.fromkeys(parts[name] for name in names))
     body = re.sub(r"^(\w.* = .*\n)\n\n(?=\w.* = )", r"\1", body, flags=re.M)  # constants stay close
-    used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
-    lacking = [name for name in parts if name in used - shown - set(bound_names(body))]
+    unknown = names_in(body) - shown - set(bound_names(body))
+    lacking = [name for name in parts if name in unknown]
     imports = [parts[name] for name in lacking if parts[name].startswith(("import ", "from "))]
     if ours := [name for name in lacking if parts[name] not in imports]:
         imports.append(f"from scratch.plain.{project} import {', '.join(sorted(ours))}")
@@ -139,8 +144,7 @@ def blank(function: Any) -> str:
 def answer_file(function: Any, definition: str) -> str:
     """Return a module: `definition`, under imports of all that the library's version uses."""
     known = function.__globals__
-    nodes = ast.walk(ast.parse(listing(function)))
-    used = {node.id for node in nodes if isinstance(node, ast.Name)} & known.keys()
+    used = names_in(listing(function)) & known.keys()
     imports = {"import numpy as np"}
     for name in used - {function.__name__}:
         if not inspect.ismodule(known[name]):

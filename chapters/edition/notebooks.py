@@ -19,6 +19,7 @@ from chapters.refresh import (
     blank,
     listing,
     model_answer,
+    names_in,
     project_parts,
     statements,
 )
@@ -72,7 +73,9 @@ def earlier_import(project: str, page: Path) -> str:
         name for other, part in project_parts(project).items() if other < page for name in part
     ]
     comment = "# The model answers to the first part. You may paste your own in their place.\n"
-    return f"{comment}from scratch.plain.{project} import {', '.join(names)}" if names else ""
+    return (
+        f"{comment}from scratch.plain.{project} import {', '.join(sorted(names))}" if names else ""
+    )
 
 
 def project_blank(project: str, page: Path) -> str:
@@ -81,7 +84,10 @@ def project_blank(project: str, page: Path) -> str:
     parts = statements(model_answer(project))
     wanted = dict.fromkeys(parts[name] for name in project_parts(project)[page])
     body = "\n\n\n".join(outline(code, checks) for code in wanted)
-    used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)} | {"np"}
+    used = names_in(body) | {"np"}
+    for name in reversed(parts):  # An alias for a type uses names from further up the file.
+        if name in used and parts[name] not in wanted:
+            used |= names_in(parts[name])
     needed = dict.fromkeys(c for name, c in parts.items() if name in used and c not in wanted)
     imports = [code for code in needed if code.startswith(("import ", "from "))]
     constants = [code for code in needed if code not in imports]

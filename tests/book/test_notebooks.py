@@ -5,6 +5,7 @@ import re
 import shutil
 from functools import cache
 from pkgutil import resolve_name
+from unittest.mock import patch
 
 import pytest
 
@@ -57,7 +58,8 @@ def run(sources, folder):
     pytest.importorskip("ipykernel", reason="needs the `notebook` extra")
     nbclient = pytest.importorskip("nbclient", reason="needs the `notebook` extra")
     book = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(each) for each in sources])
-    nbclient.execute(book, cwd=folder, env={**os.environ, "IPYTHONDIR": str(folder / "ipython")})
+    with patch.dict(os.environ, IPYTHONDIR=str(folder / "ipython")):  # not the user's own settings
+        nbclient.execute(book, cwd=folder)
     return [
         "".join(out.get("text") or out.data.get("text/html", "") for out in cell.outputs)
         for cell in book.cells
@@ -97,7 +99,7 @@ def test_a_projects_blank_fails_with_a_hint_and_the_model_answer_passes(name, pa
     solved = "\n".join([f"%%answer {name}", earlier_import(name, page), *dict.fromkeys(ours)])
     *_, before, _, after = run([set_up, blank, check, solved, check], tmp_path)
     assert re.search(r"NEXT.*your cell.*NotImplementedError.*hint:", before, re.S), before
-    assert after.endswith("Solved."), after
+    assert after.endswith("Solved.\n"), after
     is_last_part = page == list(project_parts(name))[-1]
     assert (after.count("passed  ") == len(stages_of(name))) == is_last_part
     solution = statements(model_answer(name))[project_parts(name)[page][0]]

@@ -113,6 +113,9 @@ class Workshop:
             return str(error)
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if Path(frame.filename).parent == self.folder]
+        notes = "".join(getattr(error, "__notes__", []))
+        if own and isinstance(error, NotImplementedError) and "hint:" not in notes:
+            error.add_note(f"hint: Write `{own[-1].name}` next, from the chapter's specification.")
         if not own and not isinstance(error, SyntaxError):
             error.add_note("Compare your arguments and return values with the chapter's.")
         return "".join(traceback.format_list(own) + traceback.format_exception_only(error)).rstrip()
