@@ -73,6 +73,7 @@ def test_an_unfinished_fit_says_so_with_its_gap():
     assert f"KKT gap of {model.history_[-1]:.3g}" in model.stop_reason_
 
 
+@pytest.mark.slow
 def test_a_hopeless_problem_ends_by_itself():
     X, y = table(0, n_rows=20)
     with pytest.warns(ConvergenceWarning, match="Scale X"):

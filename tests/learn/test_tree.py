@@ -128,6 +128,7 @@ def test_a_cut_that_gains_nothing_may_lead_to_one_that_does():
     assert_array_equal(DecisionTreeRegressor().fit(X, exclusive_or).predict(X), exclusive_or)
 
 
+@pytest.mark.slow
 def test_a_tree_may_be_deeper_than_pythons_recursion_limit():
     x = np.arange(1100)
     assert_array_equal(DecisionTreeRegressor().fit(x, x % 2).predict(x), x % 2)
