@@ -17,6 +17,13 @@ MISTAKES = [
     ("generator.integers(", "np.random.default_rng(0).integers("),
     ("y[bag], generator, max_features", "y[bag], generator"),
     ("np.mean([[walk", "np.median([[walk"),
+    ("left_sum**2 * len(y)", "left_sum**2"),
+    ("key=lambda j: cuts[j][0]", "key=lambda j: cuts[j][1]"),
+    (
+        "y[~goes_left], generator, max_features, max_depth - 1",
+        "y[~goes_left], generator, max_features, max_depth",
+    ),
+    ("grow(X[bag], y[bag]", "grow(X[bag], y"),
 ]
 
 CYCLES = np.array([0.0, 1, 3, 5, 9, 13])
@@ -43,7 +50,10 @@ def one_useful_input(n_rows):
 
 def test_best_cut(project):
     """best_cut"""
-    hint = "Return gain, threshold. S is the running sum of y - mean(y), and the cut is halfway."
+    hint = (
+        "Return gain, threshold. The gain is S**2 * n / (n_left * n_right), where S is the running"
+        " sum of y - mean(y). The threshold is halfway between two values of x."
+    )
     expect(project.best_cut, {"x": CYCLES, "y": STRENGTH}, (4800, 2), hint=hint)
     order = [3, 0, 5, 2, 1, 4]
     hint = "Sort the rows by x first, and put y in the same order."
@@ -67,8 +77,10 @@ def test_awkward_cuts(project):
 def test_grow(project):
     """grow"""
     X = np.column_stack([np.full(6, 18.0), CYCLES])
+    one_less = "Grow each of the two children with max_depth - 1."
     for inputs, expected, hint in [
         (growing(X, STRENGTH, max_depth=0), 150.0, "With no depth left, return the mean."),
+        (growing(X[:, 1:], STRENGTH, max_depth=1), (0, 2, 190.0, 130.0), one_less),
         (growing(X, STRENGTH, max_depth=1), (1, 2, 190.0, 130.0), "Skip a constant column."),
         (growing(X[:3], STRENGTH[:3]), (1, 2, (1, 0.5, 200.0, 180.0), 140.0), "Grow both sides."),
         (growing(X, np.full(6, 7.0)), 7.0, "Equal targets make a leaf."),
@@ -133,7 +145,7 @@ def test_bootstrap(project):
     """fit_forest draws a bootstrap sample for each tree"""
     y = np.random.default_rng(2).normal(size=400)
     for n_trees, hint in [
-        (1, "Draw n rows with replacement. A tree then sees 63 % of them."),
+        (1, "Draw n rows with replacement, the same for X and y. A tree sees 63 % of the rows."),
         (3, "Draw a new sample for each tree, and take the mean of the trees."),
     ]:
         inputs = planting(np.arange(400.0)[:, None], y, n_trees)

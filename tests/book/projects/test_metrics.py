@@ -12,6 +12,14 @@ MISTAKES = [
     ("reference.std(axis=0)", "reference.std(axis=0, ddof=1)"),
     ("np.where(varies, reference.std(axis=0), 1.0)", "reference.std(axis=0)"),
     ("fit(X[~held_out], y[~held_out])", "fit(X, y)"),
+    (
+        "(prediction_errors(y, predicted) ** 2).mean()",
+        "(prediction_errors(y, predicted) ** 2).sum()",
+    ),
+    ("rmse(y, predicted) ** 2", "rmse(y, predicted)"),
+    ("reference.min(axis=0) < reference.max(axis=0)", "reference.std(axis=0) > 0"),
+    ("np.unique(folds)", "range(int(folds.max()))"),
+    ("np.empty(len(y))", "np.zeros_like(folds, dtype=int)"),
 ]
 
 FOUR = {"y": np.array([100.0, 120, 160, 220]), "predicted": np.array([110.0, 120, 170, 200])}
@@ -28,7 +36,8 @@ def test_errors(project):
 
 def test_r2(project):
     """r2"""
-    expect(project.r2, FOUR, 1 - 600 / 8400, hint="SST is the spread of y about its own mean.")
+    hint = "Return 1 - SSE/SST. SSE sums the squared errors (600), and SST (y - mean(y))**2 (8400)."
+    expect(project.r2, FOUR, 1 - 600 / 8400, hint=hint)
     backwards = {"y": FOUR["y"], "predicted": FOUR["y"][::-1]}
     expect(project.r2, backwards, 1 - 32000 / 8400, hint="1 - SSE/SST can be negative.")
 
@@ -72,10 +81,18 @@ def test_cross_validate(project):
         actual=predicted,
         hint="Return the predictions, not a score.",
     )
+    require(
+        np.asarray(predicted).dtype.kind == "f",
+        "the type of the predictions",
+        expected="floats",
+        actual=predicted,
+        hint="An array of integers drops the decimals. Start from np.zeros(len(y)).",
+    )
     compare(
         "the held-out predictions, from a model that says mean(training y) + the row's input",
         predicted,
         np.array([130 / 3, 80 / 3, 37.5, 130 / 3, 80 / 3]) + inputs["X"][:, 0],
         inputs=inputs,
-        hint="Fit on the rows of the other folds only, and put each prediction in its own row.",
+        hint="For every fold, the last included, fit on the rows of the other folds only. "
+        "Put each prediction in its own row.",
     )

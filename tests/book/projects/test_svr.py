@@ -18,6 +18,11 @@ MISTAKES = [
     ("y.copy()", "y"),
     ("residuals -= t", "residuals += t"),
     ("@ beta + b\n", "@ beta\n"),
+    ("K.diagonal() - 2 * K[i]", "K.diagonal() - K[i]"),
+    ("gaps**2 / curvatures", "gaps / curvatures"),
+    ("floors.max() - ceilings.min())", "abs(floors.max() - ceilings.min()))"),
+    ("len(history) > max_steps", "len(history) >= max_steps"),
+    ("(floors.max() + ceilings.min()) / 2", "residuals.mean()"),
 ]
 
 LINEAR = np.outer([0.0, 1, 2], [0.0, 1, 2])
@@ -56,10 +61,23 @@ def test_floors_and_ceilings(project):
 
 def test_choose_pair(project):
     """choose_pair"""
+    # Each case adds one difficulty, so that its hint names the cause. Only the last has a g < 0.
+    pair = np.array([[1, 0.25], [0.25, 4]])
+    formulas = (
+        "i has the highest floor, g = floors[i] - ceilings[j], and eta = K[i, i] + K[j, j]"
+        " - 2 * K[i, j], raised to at least 1e-12 (it is 0 for j = i)."
+    )
+    second_order = "Take the largest g**2 / eta, which need not be at the lowest ceiling."
+    negative = (
+        "Here the last row has g = -1, which looks attractive once it is squared. Give every row"
+        " with a negative g the score 0, row i included."
+    )
     for floors, ceilings, K, expected, hint in [
-        ([-0.5, 0.5, 4.5], [0.5, 1.5, 5.5], LINEAR, (2, 1, 3, 1), "Take the largest g**2 / eta."),
-        ([0, 1, 2], [0, 9, 2], LINEAR, (2, 0, 2, 4), "A ceiling above the floor is no partner."),
+        ([0, 3], [1, 3], pair, (1, 0, 2, 4.5), formulas),
         ([3, 0], [3, 1], np.ones((2, 2)), (0, 1, 2, 1e-12), "Raise a zero curvature to 1e-12."),
+        ([-0.5, 0.5, 4.5], [0.5, 1.5, 4.5], LINEAR, (2, 1, 3, 1), second_order),
+        ([-0.5, 2, 4.5], [0.5, 3, 4.5], LINEAR, (2, 0, 4, 4), "Square g: the score is g**2 / eta."),
+        ([-0.5, 0.5, 4.5], [0.5, 1.5, 5.5], LINEAR, (2, 1, 3, 1), negative),
     ]:
         inputs = {"floors": np.array(floors, float), "ceilings": np.array(ceilings, float), "K": K}
         hint += " Return i, j, gap, curvature."
@@ -82,9 +100,11 @@ def test_step_length(project):
 
 def test_by_hand(project):
     """smo, on the three points that chapter 4 solves by hand"""
+    start = "Note the KKT gap, then stop. b is midway between top floor and lowest ceiling."
+    step = "Take max_steps steps. After each, r becomes r - t * (K[i] - K[j])."
     for max_steps, beta, b, history, hint in [
-        (0, [0.0, 0, 0], 2.5, [4], "Note the KKT gap first, and then decide whether to stop."),
-        (1, [0.0, -3, 3], -1.0, [4, 1], "Take max_steps steps, and update r after each."),
+        (0, [0.0, 0, 0], 2.5, [4], start),
+        (1, [0.0, -3, 3], -1.0, [4, 1], step),
         (9, [0.5, -3.5, 3], -0.5, [4, 1, 0], "Stop as soon as the gap is within the tolerance."),
     ]:
         inputs = {**BY_HAND, "tolerance": 0.001, "max_steps": max_steps}
@@ -101,7 +121,7 @@ def test_awkward_tables(project):
     compare("beta and b", (beta, b), (np.array([-1.0, 0, 1]), 2.0), inputs=inputs, hint=hint)
 
     inputs = {"K": LINEAR, "y": np.array([1.0, 1, 1.6]), "C": 1.0, "epsilon": 0.5}
-    hint = "The gap is negative at the start. Put b midway between top floor and lowest ceiling."
+    hint = "The KKT gap is negative at the start, so take no step. Record the gap with its sign."
     expect(project.smo, inputs, (np.zeros(3), 1.3, [-0.4]), hint=hint)
 
 
