@@ -1,3 +1,3 @@
 """Two frozen-soil papers, rebuilt in pure NumPy."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
