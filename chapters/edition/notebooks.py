@@ -35,11 +35,11 @@ def fence(code: str) -> str:
 
 
 def set_up_cell() -> str:
-    """Return player.py and workbook.py as one cell, which adds only `check` to a reader's names."""
+    """Return player.py and workbook.py as one cell, which keeps their names apart from the chapter's."""
     files = [Path(__file__).with_name(name) for name in ["player.py", "workbook.py"]]
     code = "\n".join(file.read_text(encoding="utf-8").split('"""\n', 1)[1] for file in files)
     code = re.sub(r"^from chapters\..*\n", "", code, flags=re.M)
-    return f"{SET_UP}def set_up():{indent(code, '    ')}    return check\n\n\ncheck = set_up()"
+    return f"{SET_UP}def set_up():{indent(code, '    ')}\n\nset_up()"
 
 
 def outline(code: str, checks: str) -> str:
@@ -102,7 +102,7 @@ def project_cells(project: str, page: Path) -> str:
         " and run it. Keep your imports and helpers in that cell too. The cell after it checks your"
         " code, stage by stage.\n"
         + fence(f"%%answer {project}\n{project_blank(project, page)}")
-        + fence(f'check("project", "{project}", chapter={int(page.name[:2])})')
+        + fence(f"%check --project {project} --chapter {int(page.name[:2])}")
     )
 
 
@@ -115,7 +115,7 @@ def exercise_cells(exercise: re.Match[str]) -> str:
         return question + fence(f"# Your work on exercise {exercise[1]}") + fold + answer
     function = resolve_name(marker[2])
     cells = fence(f"%%answer {function.__name__}\n{answer_file(function, blank(function))}")
-    cells += fence(f'check("exercise", "{function.__name__}")')
+    cells += fence(f"%check --exercise {function.__name__}")
     solution = (
         f"<details><summary>Solution</summary>\n\n```py\n{listing(function)}```\n\n</details>"
     )

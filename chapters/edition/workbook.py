@@ -1,4 +1,4 @@
-"""What a notebook's first cell defines: `%%answer`, `check` and `%%animation`.
+"""What a notebook's first cell defines: `%%answer`, `%check` and `%%animation`.
 
 This file and player.py are copied into that cell, so that a notebook needs only `scratch`.
 """
@@ -30,13 +30,15 @@ def run_apart(cell: str) -> dict[str, Any]:
 
 
 def answer(name: str, cell: str) -> None:
-    """Keep a cell for `check`, and run it."""
+    """Keep a cell for `%check`, and run it."""
     answers[name.strip()] = cell = "\n" + cell  # The %% line is the cell's line 1.
     run_apart(cell)
 
 
-def check(kind: str, name: str, chapter: int | None = None) -> None:
-    """Print what `python -m pytest --KIND NAME` says of the cell that starts `%%answer NAME`."""
+def check(line: str) -> None:
+    """Run pytest, with options such as `--project svr`, on the cell that starts `%%answer svr`."""
+    options = line.split()
+    name = options[1]
     places = [Path(scratch.__file__).parents[1], Path.cwd(), *Path.cwd().parents]
     clone = next((place for place in places if (place / "tests/book/workshop.py").exists()), None)
     if clone is None or find_spec("pytest") is None:
@@ -50,8 +52,7 @@ def check(kind: str, name: str, chapter: int | None = None) -> None:
             file = Path(folder, f"{name}.py").resolve()
             file.write_text(answers[name], encoding="utf-8")
             command = [sys.executable, "-X", "utf8", "-m", "pytest", "--color=no"]
-            command += [f"--{kind}={name}", f"--answers={file.parent}"]
-            command += [] if chapter is None else [f"--chapter={chapter}"]
+            command += [*options, f"--answers={file.parent}"]
             result = subprocess.run(command, cwd=clone, capture_output=True, encoding="utf-8")
         print((result.stdout + result.stderr).replace(str(file), "your cell").strip())
 
@@ -68,4 +69,5 @@ def animation(alt: str, cell: str) -> Any:
 
 plt.rcParams.update(STYLE)
 get_ipython().register_magic_function(answer, "cell")
+get_ipython().register_magic_function(check, "line")
 get_ipython().register_magic_function(animation, "cell")

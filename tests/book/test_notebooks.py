@@ -32,7 +32,7 @@ from tests.book.test_pages import read
 from tests.book.workshop import stages_of
 
 QUICK = {"04-smo", "17-the-coupled-solver"}
-OURS = ("# Run this cell first", "%%", "check(", "# Your work")
+OURS = ("# Run this cell first", "%", "# Your work")
 PARTS = [(name, page) for name in project_pages() for page in project_parts(name)]
 
 
@@ -128,5 +128,5 @@ def test_without_a_clone_a_notebook_runs_and_says_that_it_cannot_check(tmp_path,
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "installed"))
     page = BOOK / "04-smo.md"
     for cell, output in zip(code(page), run(code(page), tmp_path), strict=True):
-        assert ("needs pytest and a clone" in output) == cell.startswith("check(")
+        assert ("needs pytest and a clone" in output) == cell.startswith("%check")
         assert ('<input type="range"' in output) == cell.startswith("%%animation")
