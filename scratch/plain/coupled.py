@@ -50,10 +50,10 @@ class Specimen:
             if not np.isfinite(value) or sign * value < 0:
                 raise ValueError(f"{name} is {value}: it is not finite, or has the wrong sign.")
         # Most cells go where the last lens grows: about where the steady profile crosses 0 °C.
-        front = self.top / (self.top - self.base) if self.top < 0 < self.base else 0.5
-        band = front - min(0.1, 0.2 * front), front + min(0.1, 0.4 * (1 - front))
-        even = np.linspace(0, 1, self.cells + 1)
-        faces = self.height * np.interp(even, [0, 0.3, 0.9, 1], [0, *band, 1])
+        # `f` gathers them at mid-height, and scaling its odds, f / (1 − f), moves them there.
+        f = np.interp(np.linspace(0, 1, self.cells + 1), [0, 0.3, 0.9, 1], [0, 0.4, 0.6, 1])
+        odds = -self.top / self.base if self.top < 0 < self.base else 1
+        faces = self.height * odds * f / (odds * f + 1 - f)
         self.grains = np.diff(faces) / (1 + self.e0)  # each cell's thickness of grains, m
         unloaded = self.e0 + self.load * (1 + self.e0) / self.modulus
         self.opening = unloaded if self.lenses else np.inf  # the e at which a lens opens
