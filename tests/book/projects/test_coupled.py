@@ -9,6 +9,9 @@ MISTAKES = [
     ("np.diff(faces) / (1 + self.e0)", "np.diff(faces)"),
     ("np.clip(1 - T / 0.01, 0, 1)", "(T < 0)"),
     ("(liquid_mass + ice_mass) / WATER_DENSITY", "e"),
+    ("/ (2 * product ** (1 / (1 + e)))", "/ product ** (1 / (1 + e))"),
+    ("specimen.modulus * (pores - specimen.e0)", "specimen.modulus * (e - specimen.e0)"),
+    ("jacobian(residual, state), -residual(state)", "jacobian(residual, state), residual(state)"),
     ("T[ABOVE] - flux * resistance[ABOVE]", "(T[ABOVE] + T[BELOW]) / 2"),
     ("face_T + share[side] * (T[side] - face_T)", "T[side]"),
     ("flux[..., 0] = 0", "flux[0] = 0"),
@@ -125,14 +128,20 @@ def test_held(project):
 def test_conduction(project):
     """conduction"""
     inputs = {"T": T, "e": E, "specimen": project.Specimen(**PAIR)}
-    hint = "The middle face is the chapter's worked example. A plate has no resistance."
+    hint = (
+        "The middle face is the chapter's worked example. A resistance is that of HALF a cell, and "
+        "a plate has none. The face's temperature is the one above, less flux * that resistance."
+    )
     expect_with_stacks(project.conduction, inputs, (HEAT_FLUX, FACE_T), hint)
 
 
 def test_seepage(project):
     """seepage"""
     inputs = {"T": T, "e": E, "face_T": FACE_T, "specimen": project.Specimen(**PAIR)}
-    hint = "The middle face is the chapter's worked example. At the base, the head is 0."
+    hint = (
+        "The middle face is the chapter's worked example. The path and the pressure use the pores "
+        "p, not e. Take k at face_T, and the suction at T*. At the base, the head is 0."
+    )
     expect_with_stacks(project.seepage, inputs, WATER_FLUX, hint, atol=1e-30)
     cold = {"T": np.full(2, -0.1), "e": np.full(2, 0.6), "face_T": np.full(3, -0.1)}
     cold["specimen"] = project.Specimen(**PAIR, top=-0.1, base=-0.1)

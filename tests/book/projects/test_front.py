@@ -5,17 +5,26 @@ from tests.book.checks import call, compare, expect, require
 MISTAKES = [
     ("2 * (T[0] - top)", "(T[0] - top)"),
     ("multiple * upper[i - 1]", "multiple * upper[i]"),
+    ("reversed(range(len(x) - 1))", "range(len(x) - 2, 0, -1)"),
+    ("upper[i] * x[i + 1]", "upper[i + 1] * x[i + 1]"),
+    ("for i in range(1, len(x)):", "for i in range(1, len(x) - 1):"),
     ("diagonal[[0, -1]] += r", "diagonal[0] += r"),
     ("2 / 3 * r", "r"),
     (" - start / erfc(mu)", ""),
     ("T <= 0, freezing", "T < 0, freezing"),
+    ("beside, -residual)", "beside, residual)"),
+    ("known - b * second_difference", "known + b * second_difference"),
+    ("np.full(len(T), -b)", "np.full(len(T), b)"),
+    ("np.where(T * (T + change) < 0,", "np.where(T * (T + change) <= 0,"),
     ("np.where(T * (T + change) < 0, 0.0, T + change)", "T + change"),
     ("np.abs(change).max() < 1e-8", "change.max() < 1e-2"),
     ("known = now + (now - before) / 3", "known = now"),
+    ("dt / dz**2", "dt / dz"),
 ]
 
 CAPACITY, CONDUCTIVITY, LATENT = 2.918e6, 0.9017, 1.254e8
 DAY = 86400.0
+FIRST_GUESS = "b is conductivity * dt / dz**2. Each step's guess is the last temperature."
 
 
 def differences(T, top, base):
@@ -28,12 +37,11 @@ def heat(T, alpha):
     return CAPACITY * T - LATENT * (1 - (1 - T.clip(max=0)) ** alpha)
 
 
-def converged(function, inputs):
+def converged(function, inputs, hint):
     """Call a function that raises RuntimeError if Newton's method fails."""
     try:
         return call(function, inputs)
     except RuntimeError as error:
-        hint = "Stop a cell at 0 if it would change sign, and allow 200 iterations."
         require(
             False, "Newton's method", inputs=inputs, expected="an answer", actual=error, hint=hint
         )
@@ -50,13 +58,25 @@ def test_second_difference(project):
 
 def test_thomas(project):
     """thomas"""
-    hint = "Row i uses lower[i] and upper[i]. Going down, subtract a multiple of row i - 1."
-    for size in (2, 3, 8):
-        lower, upper, right = np.random.default_rng(size).integers(1, 5, (3, size)) * 1.0
-        diagonal = lower + upper + 1
-        matrix = np.diag(lower[1:], -1) + np.diag(diagonal) + np.diag(upper[:-1], 1)
-        inputs = {"lower": lower, "diagonal": diagonal, "upper": upper, "right": right}
-        expect(project.thomas, inputs, np.linalg.solve(matrix, right), hint=hint)
+    back = (
+        "`lower` is zero here, which tests back substitution alone. Divide the last row, then go "
+        "from i = N - 2 to 0 INCLUSIVE, with upper[i] and x[i + 1]."
+    )
+    forward = (
+        "`upper` is zero here, which tests forward elimination. For i = 1 to N - 1 INCLUSIVE, "
+        "subtract lower[i] / diagonal[i - 1] times right[i - 1], as already updated."
+    )
+    both = (
+        "Each pass works alone. Forward elimination must also take the multiple of upper[i - 1] "
+        "from diagonal[i]. Never use lower[0] or upper[-1]."
+    )
+    for has_lower, has_upper, hint in (0, 1, back), (1, 0, forward), (1, 1, both):
+        for size in (3, 2, 8):
+            lower, upper, right = np.random.default_rng(size).integers(1, 5, (3, size)) * 1.0
+            lower, diagonal, upper = has_lower * lower, lower + upper + 1, has_upper * upper
+            matrix = np.diag(lower[1:], -1) + np.diag(diagonal) + np.diag(upper[:-1], 1)
+            inputs = {"lower": lower, "diagonal": diagonal, "upper": upper, "right": right}
+            expect(project.thomas, inputs, np.linalg.solve(matrix, right), hint=hint)
 
 
 def test_implicit_step(project):
@@ -113,10 +133,18 @@ def test_heat_content(project):
 
 def test_freezing_step(project):
     """freezing_step"""
+    signs = (
+        "Nothing freezes here, so one iteration should do. Check the signs: R = h - known - b * "
+        "second_difference, J has -b beside its diagonal, and the change solves J change = -R."
+    )
+    kink = (
+        "A cell freezes. Stop it at 0 if old * new < 0 (not <=: from 0 it must be free to go). "
+        "Iterate, up to 200 times, until abs(change) is below 1e-8 everywhere."
+    )
     cases = [
-        ([3.0, 3, 3], [1.0, 2, 2.5], -5.0, "Nothing freezes here. Check R, J and the sign of R."),
-        ([1.0, 1, 1], [-0.1, 0.5, 1], -5.0, "Iterate until abs(change) is below 1e-8 everywhere."),
-        ([1.0, 1, 1], [-2, -0.002, 1], -200.0, "A cell that is at exactly 0 must be free to go."),
+        ([3.0, 3, 3], [1.0, 2, 2.5], -5.0, signs),
+        ([1.0, 1, 1], [-0.1, 0.5, 1], -5.0, kink),
+        ([1.0, 1, 1], [-2, -0.002, 1], -200.0, kink),
         ([-2.0, -2, -2], [1, -0.01, -1], -50.0, "Thawing cells stop at 0 too."),
     ]
     for guess, answer, alpha, hint in cases:
@@ -125,15 +153,15 @@ def test_freezing_step(project):
         known = heat(answer, alpha) - b * differences(answer, top, base)
         inputs = {"T": np.array(guess), "known": known, "b": b, "alpha": alpha}
         inputs |= {"top": top, "base": base}
-        result = converged(project.freezing_step, inputs)
+        result = converged(project.freezing_step, inputs, hint)
         compare("the new temperatures", result, answer, inputs=inputs, hint=hint, rtol=5e-3)
 
 
 def test_freeze(project):
-    """freeze: every step keeps its accounts"""
+    """freeze: every step conserves heat"""
     inputs = {"T": np.full(5, 2.0), "dz": 0.01, "dt": 900.0, "steps": 3, "alpha": -5.0}
     inputs |= {"top": -5.0, "base": 2.0}
-    history = converged(project.freeze, inputs)
+    history = converged(project.freeze, inputs, FIRST_GUESS)
     hint = "Return one array: the starting T, then a row for each step."
     compare("the shape of the history", np.shape(history), (4, 5), inputs=inputs, hint=hint)
     compare("row 0 of the history", history[0], inputs["T"], inputs=inputs, hint=hint)
@@ -142,12 +170,17 @@ def test_freeze(project):
         (1, 1, h[0]),
         *((i, 2 / 3, (4 * h[i - 1] - h[i - 2]) / 3) for i in (2, 3)),
     ]:
+        hint = (
+            "Step 1 is backward Euler: `known` is h, and b is conductivity * dt / dz**2."
+            if row == 1
+            else "Later steps are BDF2: `known` is h + (h - h_before) / 3, and b is 2/3 as large."
+        )
         compare(
-            f"the heat content in row {row}, against `known` plus the heat that flowed in",
+            f"the enthalpy in row {row}, against `known` plus the heat that flowed in",
             h[row],
             known + share * b * differences(history[row], -5, 2),
             inputs=inputs,
-            hint="Step 1 is backward Euler. Then apply BDF2 to the heat content, with 2b/3.",
+            hint=hint,
             atol=2e5,
         )
 
@@ -161,12 +194,12 @@ def test_front(project):
     for sign, what in (1, "frozen"), (-1, "thawed"):
         inputs = {"T": np.full(100, sign * 5.0), "dz": 0.005, "dt": DAY / 48, "steps": 48}
         inputs |= {"alpha": -200.0, "top": -sign * 5.0, "base": sign * 5.0}
-        frozen = project.frozen_depth(converged(project.freeze, inputs), 0.005, -200.0)
+        frozen = project.frozen_depth(converged(project.freeze, inputs, FIRST_GUESS), 0.005, -200.0)
         compare(
             f"the depth {what} in a day (m), within 2 %",
             abs(frozen[-1] - frozen[0]),
             0.06563,
             inputs=inputs,
-            hint="b is conductivity * dt / dz**2. Each step's guess is the last temperature.",
+            hint=FIRST_GUESS,
             rtol=0.02,
         )
