@@ -114,15 +114,17 @@ def test_by_hand(project):
 
 
 def test_awkward_tables(project):
-    """smo, on replicates, and on points that all fit in the tube"""
+    """smo, on points that all fit in the tube, and on replicates"""
+    inputs = {"K": LINEAR, "y": np.array([1.0, 1, 1.6]), "C": 1.0, "epsilon": 0.5}
+    inputs |= {"tolerance": 0.001, "max_steps": 9}
+    hint = "The KKT gap is negative at the start, so take no step. Record the gap with its sign."
+    with warnings.catch_warnings(action="ignore"):
+        expect(project.smo, inputs, (np.zeros(3), 1.3, [-0.4]), hint=hint)
+
     inputs = {"K": np.ones((3, 3)), "y": np.array([1.0, 2, 3]), "C": 1.0, "epsilon": 0.1}
     hint = "Equal inputs have no curvature, so the step runs to the limit."
     beta, b, _ = call(project.smo, inputs)
     compare("beta and b", (beta, b), (np.array([-1.0, 0, 1]), 2.0), inputs=inputs, hint=hint)
-
-    inputs = {"K": LINEAR, "y": np.array([1.0, 1, 1.6]), "C": 1.0, "epsilon": 0.5}
-    hint = "The KKT gap is negative at the start, so take no step. Record the gap with its sign."
-    expect(project.smo, inputs, (np.zeros(3), 1.3, [-0.4]), hint=hint)
 
 
 def test_fit(project):
