@@ -35,7 +35,7 @@ def fence(code: str) -> str:
 
 
 def set_up_cell() -> str:
-    """Return player.py and workbook.py as one cell, which keeps their names apart from the chapter's."""
+    """Return player.py and workbook.py as one cell, in a function that hides their names."""
     files = [Path(__file__).with_name(name) for name in ["player.py", "workbook.py"]]
     code = "\n".join(file.read_text(encoding="utf-8").split('"""\n', 1)[1] for file in files)
     code = re.sub(r"^from chapters\..*\n", "", code, flags=re.M)
