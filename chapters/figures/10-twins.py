@@ -9,7 +9,7 @@ strength = 500 + 1500 * (density - 1.72) + luck  # made up
 
 figure, panels = plt.subplots(1, 2, figsize=(9, 3.5), sharey=True)
 for ax, out, title in zip(
-    panels, [[7], [6, 7, 8]], ["Hold out one specimen", "Hold out its whole batch"]
+    panels, [[7], [6, 7, 8]], ["Hold out one specimen", "Hold out its whole batch"], strict=True
 ):
     seen = np.delete(np.arange(15), out)
     guess = np.interp(density[7], density[seen], strength[seen])

@@ -33,7 +33,7 @@ titles = [
     "2. Run it on soils that\ncover the range",
     "3. The surrogate: a formula that\nfills the gaps, at once",
 ]
-for ax, title in zip([table, surface], titles):
+for ax, title in zip([table, surface], titles, strict=True):
     ax.set(
         title=title,
         xlabel="Hydraulic conductivity",

@@ -1,11 +1,13 @@
 """Nine held-out errors cut the line into ten equally likely pieces."""
 
+from itertools import pairwise
+
 import matplotlib.pyplot as plt
 
 errors = [1, 2, 3, 4, 6, 7, 9, 11, 15]
 edges = [0, *errors, 19]
 figure, ax = plt.subplots(figsize=(8.4, 2.3))
-for rank, (left, right) in enumerate(zip(edges, edges[1:]), start=1):
+for rank, (left, right) in enumerate(pairwise(edges), start=1):
     ax.axvspan(left, right, 0, 0.5, fc="#CFE6F5" if rank < 10 else "#F3C3A0", ec="w", linewidth=3)
     ax.text((left + right) / 2, 0.25, "1/10", ha="center", va="center")
 ax.plot(errors, [0] * 9, "ko", clip_on=False, zorder=3)
