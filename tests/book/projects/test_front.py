@@ -106,7 +106,10 @@ def test_neumann_depth(project):
     # With no latent heat, the front is where erf(eta) = 1/2.
     dry = {"time": DAY, "surface": -5.0, "start": 5.0, "latent": 0.0}
     depth = 2 * 0.476936 * np.sqrt(CONDUCTIVITY / CAPACITY * DAY)
-    hint = "Bisect for mu between 0 and 3. The depth is 2 mu sqrt(D t)."
+    hint = (
+        "With no latent heat, -surface / erf(mu) equals start / erfc(mu). Bisect for mu between 0 "
+        "and 3. The depth is 2 mu sqrt(D t)."
+    )
     expect(project.neumann_depth, dry, depth, hint=hint, rtol=1e-3)
     wet = {"time": np.array([1, 4]) * DAY, "surface": -5.0, "start": 5.0}
     hint = "The left side is (latent / C) sqrt(pi) mu exp(mu**2). `latent` needs its default."
