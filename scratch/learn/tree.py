@@ -152,8 +152,3 @@ class DecisionTreeRegressor(TreeAverage):
 
     def _fit(self, X: Array, y: Array) -> None:
         self._grow(X, y, np.ones((1, len(X)), np.intp), random_generator(self.random_state))
-
-    def get_n_leaves(self) -> int:
-        """Return the number of leaves."""
-        self._require_fit()
-        return int(np.isinf(Nodes(*self.nodes_).threshold).sum())

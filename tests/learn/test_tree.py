@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from scratch.learn import DecisionTreeRegressor, NotFittedError
+from scratch.learn import DecisionTreeRegressor
 from scratch.learn.cart import Nodes
 from scratch.learn.tree import features_to_try
 from scratch.numerics.checks import InputError
@@ -86,7 +86,7 @@ def test_prediction_is_a_walk_from_the_root():
 )
 def test_any_two_different_inputs_are_parted(x):
     tree = DecisionTreeRegressor().fit(x, [0, 1])
-    assert tree.get_n_leaves() == 2
+    assert len(Nodes(*tree.nodes_).value) == 3
     assert x[0] <= Nodes(*tree.nodes_).threshold[0] < x[1]
     assert_array_equal(tree.predict(x), [0, 1])
 
@@ -95,7 +95,7 @@ def test_any_two_different_inputs_are_parted(x):
 def test_a_step_is_found_in_any_unit(unit, offset):
     y = offset + unit * np.array([0, 0, 1, 1])
     tree = DecisionTreeRegressor().fit([0, 1, 2, 3], y)
-    assert tree.get_n_leaves() == 2
+    assert len(Nodes(*tree.nodes_).value) == 3
     assert Nodes(*tree.nodes_).threshold[0] == 1.5
     assert_array_equal(tree.predict([0, 1, 2, 3]), y)
 
@@ -118,7 +118,7 @@ def test_a_huge_outlier_does_not_blur_the_other_nodes():
 )
 def test_nothing_to_split_gives_one_leaf_and_zero_importances(X, y, settings):
     tree = DecisionTreeRegressor(**settings).fit(X, y)
-    assert tree.get_n_leaves() == 1
+    assert len(Nodes(*tree.nodes_).value) == 1
     assert_array_equal(tree.predict([[0, 9]]), [0.5])
     assert_array_equal(tree.feature_importances_, [0, 0])
 
@@ -155,8 +155,3 @@ def test_ways_to_give_max_features():
 def test_an_impossible_setting_is_named(name, value):
     with pytest.raises(InputError, match=name):
         DecisionTreeRegressor(**{name: value}).fit([[0, 1], [1, 0]], [0, 1])
-
-
-def test_leaves_cannot_be_counted_before_fit():
-    with pytest.raises(NotFittedError):
-        DecisionTreeRegressor().get_n_leaves()

@@ -34,6 +34,7 @@ def test_least_squares_matches_scikit_learn():
     np.testing.assert_allclose(LinearRegression().fit(X, y).coef_, theirs.coef_, 1e-9)
 
 
+@pytest.mark.slow
 def test_direction_numbers_match_scipy():
     points = stats.qmc.Sobol(MAX_DIMENSIONS, scramble=False).random(2**14)
     # In SciPy's order, point 2^k − 1 is the k-th direction number itself.

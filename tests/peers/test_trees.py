@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 
 from scratch.data import load_dataset
 from scratch.learn import DecisionTreeRegressor, KFold, RandomForestRegressor, cross_val_predict
+from scratch.learn.cart import Nodes
 
 their_tree = pytest.importorskip("sklearn.tree").DecisionTreeRegressor
 their_forest = pytest.importorskip("sklearn.ensemble").RandomForestRegressor
@@ -29,7 +30,7 @@ def table(n_rows, n_features, seed):
 def test_a_tree_without_ties_is_the_same(n_features, limits):
     (X, y), (X_new, _) = table(600, n_features, 0), table(2000, n_features, 1)
     ours, theirs = DecisionTreeRegressor(**limits).fit(X, y), their_tree(**limits).fit(X, y)
-    assert ours.get_n_leaves() == theirs.get_n_leaves()
+    assert len(Nodes(*ours.nodes_).value) == theirs.tree_.node_count
     assert_allclose(ours.predict(X_new), theirs.predict(X_new), atol=1e-12)
     assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-9)
 

@@ -54,6 +54,7 @@ def drawn(for_print=False, n_points=3):
     return report
 
 
+@pytest.mark.slow
 def test_a_users_matplotlibrc_changes_nothing():
     own = {"text.usetex": True, "savefig.bbox": "tight", "figure.autolayout": True, "font.size": 40}
     with matplotlib.rc_context(own):
@@ -62,6 +63,7 @@ def test_a_users_matplotlibrc_changes_nothing():
     assert files == drawn(True).files()
 
 
+@pytest.mark.slow
 def test_figures_for_print_are_vectors_and_300_dpi():
     files = drawn(True, n_points=20_000).files()
     assert imread(BytesIO(files["figures/plot.png"])).shape[:2] == (4.2 * 300, 6.4 * 300)

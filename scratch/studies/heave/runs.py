@@ -13,8 +13,9 @@ import numpy as np
 from scratch.numerics.arrays import Array
 from scratch.numerics.checks import InputError
 from scratch.numerics.progress import Progress, silent
-from scratch.soil import Column, ColumnFailure, Soil, simulate, simulate_many
+from scratch.soil import Column, Soil, simulate
 from scratch.studies.calibration import calibrate
+from scratch.studies.calibration.experiments import Experiment, run_all
 from scratch.studies.heave.published import HEAVE_RATIO, N_RUNS
 from scratch.studies.sweep import Range, run_sweep
 
@@ -78,14 +79,10 @@ def history(column: Column) -> History:
     )
 
 
-def final_heave_ratios(columns: Sequence[Column], progress: Progress = silent) -> Array:
+def final_heave_ratios(columns: Sequence[Column]) -> Array:
     """Return each column's heave ratio (%) at 60 h."""
-    ratios = []
-    for run in simulate_many(columns, DURATION, times=2, progress=progress):
-        if isinstance(run, ColumnFailure):
-            raise run
-        ratios.append(run.heave_ratio[-1])
-    return np.array(ratios)
+    runs = run_all([Experiment(column, curves=[], times=[DURATION]) for column in columns])
+    return np.array([run.heave_ratio[-1] for run in runs])
 
 
 def sweep(
