@@ -118,7 +118,8 @@ def plain_block(project: str, names: list[str], shown: set[str]) -> str:
     """Return the code for `names`, under imports of what it uses that is not among `shown`."""
     parts = statements(model_answer(project))
     body = "\n\n\n".join(dict.fromkeys(parts[name] for name in names))
-    body = re.sub(r"^(\w.* = .*\n)\n\n(?=\w.* = )", r"\1", body, flags=re.M)  # constants stay close
+    # Constants stay close together.
+    body = re.sub(r"^(\w[\w, ]* = .*\n)\n\n(?=\w[\w, ]* = )", r"\1", body, flags=re.M)
     unknown = names_in(body) - shown - set(bound_names(body))
     lacking = [name for name in parts if name in unknown]
     imports = [parts[name] for name in lacking if parts[name].startswith(("import ", "from "))]

@@ -79,6 +79,13 @@ def test_every_exercise_gets_the_right_verdict(write, verdict, tmp_path):
     assert result.returncode == 0
 
 
+@pytest.mark.slow
+def test_a_check_that_is_left_out_by_default_still_judges_an_exercise(tmp_path):
+    function = resolve_name(EXERCISES["r2_score"][1])
+    (tmp_path / "r2_score.py").write_text(answer_file(function, blank(function)), encoding="utf-8")
+    assert "r2_score.py: blank" in run_pytest(tmp_path, "--exercise=r2_score", "-m", "slow").stdout
+
+
 @pytest.mark.parametrize(("module", "names"), SAVED_IMPORTS.items())
 def test_saved_answers_find_what_they_import(module, names):
     assert set(names.split()) <= set(vars(import_module(f"scratch.{module}")))

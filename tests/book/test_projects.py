@@ -49,7 +49,11 @@ def test_project_is_set_outside_its_model_answer(name):
 @broken_code_may_overflow
 @pytest.mark.parametrize(
     ("name", "old", "new"),
-    [(name, *mistake) for name in PROJECTS for mistake in checks_of(name).MISTAKES],
+    [
+        pytest.param(name, *mistake, marks=[pytest.mark.slow] if place >= 2 else [])
+        for name in PROJECTS
+        for place, mistake in enumerate(checks_of(name).MISTAKES)
+    ],
 )
 def test_typical_mistake_is_caught_with_a_hint(name, old, new):
     broken = load(name, with_mistake(name, old, new))
