@@ -65,7 +65,7 @@ def test_code_runs_and_draws_each_figure(page):
 def test_script_draws_its_diagram_or_animation(script):
     [image] = [file for file in script.parent.glob(f"{script.stem}.*") if file != script]
     drawn = Image.open(BytesIO(run_script(image)))
-    assert drawn.size == Image.open(image).size, "run chapters/refresh.py"
+    assert drawn.size == Image.open(BytesIO(image.read_bytes())).size, "run chapters/refresh.py"
     assert (drawn.n_frames > 1) == (image.suffix == ".gif")
 
 
