@@ -48,9 +48,9 @@ class ShortEquation(GroupedRegressor):
     """The best linear equation, power law or sum of products that has at most `max_terms` terms.
 
     `fit` chooses the terms, so cross-validation scores that choice too. A term must earn its place:
-    the equation kept has the least n ln(squared error) + n_terms · ln(n · n_candidates): the
-    extended Bayesian information criterion, which charges for the search. Rows of one group err
-    together, so n counts the `groups`. Without nine of those, it counts groups of near-replicates.
+    the equation kept has the least n ln(squared error) + k ln n + ln C(p, k), for k terms of p: the
+    extended Bayesian information criterion (γ = ½), which charges for the search. Rows of one group
+    err together, so n counts the `groups`. Without nine of those, it counts near-replicate groups.
 
     After `fit`: `form_`, `columns_` (those that it uses), and `text`. Coefficients are rounded as
     printed. Where the text would take the logarithm of zero or less, `predict` takes that of the
@@ -75,7 +75,7 @@ class ShortEquation(GroupedRegressor):
                 terms = [candidates[k] for k in chosen]
                 self._fit_terms(form, terms, X, y)
                 error = self._squared_error(X, y) / (y.var() or 1) + NEGLIGIBLE**2
-                charge = len(terms) * math.log(n * len(candidates))
+                charge = len(terms) * math.log(n) + math.log(math.comb(len(candidates), len(terms)))
                 tried.append((n * math.log(error) + charge, len(tried), form, terms))
         self._fit_terms(*min(tried)[2:], X, y)
         self._round(X)

@@ -126,7 +126,7 @@ def test_ctrl_c_leaves_no_file(table, tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_the_summary_says_plainly_what_the_score_is_worth():
     x, y = np.random.default_rng(0).normal(size=(2, 30))
-    dataset = make_dataset(as_table({"x": x, "y": y, "site": list("abcde") * 6}), "y")
+    dataset = make_dataset(as_table({"x": x, "y": y, "site": list("abc") * 10}), "y")
     noise = run_study(dataset, split="paper")
     said = " ".join(study_summary(noise))
     assert "beat the mean" in said and "depends most" not in said and "equation" not in said

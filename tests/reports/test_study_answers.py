@@ -96,7 +96,8 @@ def test_the_pasted_formula_compares_no_text_and_gives_the_equations_value(level
         cells[cell] = columns["kind"] == is_level[1] if is_level else columns[holds]
     assert eval(formula, cells) == pytest.approx(q, rel=1e-3) and '"' not in formula
     assert "decimal points and English function names" in page
-    assert ('"' in study.equation.text(["B1", "B2"])) == ("TRUE" not in levels)
+    by_name = study.equation.text(["B1", "B2"])
+    assert 'COUNTIF(B2,"=' in by_name and "B2=" not in by_name
 
 
 def test_a_model_with_a_lower_error_is_named_even_if_one_fold_makes_the_gap(with_saturation):

@@ -54,9 +54,54 @@ def test_the_label_that_leaves_fewest_groups_is_taken_if_five_remain():
     assert grouping(triplicates(Reference=row // 15, Batch=row // 6)) == ("Batch", 10)
 
 
+@pytest.mark.parametrize(("n_rows", "expected"), [(48, "Batch"), (49, None)])
+def test_no_label_may_put_over_four_fifths_of_the_rows_in_one_group(n_rows, expected):
+    batch = np.r_[[0] * n_rows, np.arange(n_rows, 60) // 3]
+    mixes = triplicates(Batch=batch)
+    mixes["cement"][n_rows - 1] = 0
+    assert grouping(mixes)[0] == expected
+
+
 def test_a_blank_label_joins_nothing_and_drops_no_row():
     names = [f"B{k // 6}" if k < 30 else "" for k in range(60)]
     assert grouping(triplicates(Batch=names)) == ("Batch", 5 + 10)
+
+
+@pytest.mark.parametrize("n_specimens", [5, 8, 14])
+def test_two_specimens_that_are_alike_by_chance_stay_two_groups(n_specimens):
+    columns = load_stages(n_specimens, seed=0)
+    for twin in columns["water"], columns["density"]:
+        twin[10:20] = twin[0] + 0.001
+    assert grouping(columns) == ("Specimen", n_specimens)
+
+
+def test_text_that_is_no_category_is_a_label_whatever_its_name():
+    columns = load_stages(14, seed=0)
+    columns["Prüfkörper"] = columns.pop("Specimen")
+    assert grouping(columns) == ("Prüfkörper", 14)
+
+
+def test_equal_rows_and_scattered_batches_are_not_parted_by_their_labels():
+    columns = load_stages(14, seed=0)
+    for twin in columns["water"], columns["density"]:
+        twin[10:20] = twin[0]
+    assert grouping(columns) == ("Specimen", 13)
+    scattered = batches(20, seed=0, specimens=5)
+    scattered["q"] = scattered.pop("UCS")
+    assert grouping({"Specimen": [1, 2, 3, 4, 5] * 20} | scattered) == grouping(scattered)
+
+
+def test_a_label_that_is_written_once_holds_for_the_rows_below():
+    columns = load_stages(14, seed=0)
+    columns["Specimen"] = [name * (k % 10 == 0) for k, name in enumerate(columns["Specimen"])]
+    groups = rows_of(load_dataset(columns, "q")).groups.reshape(14, 10)
+    assert not np.ptp(groups, axis=1).any() and len(np.unique(groups)) == 14
+
+
+@pytest.mark.parametrize(("n_groups", "n_folds"), [(4, 4), (9, 9), (10, 5)])
+def test_under_ten_groups_each_is_a_fold(n_groups, n_folds):
+    rows = rows_of(load_dataset(load_stages(n_groups, seed=0), "q", group="Specimen"))
+    assert len(rows.folds(0)) == n_folds
 
 
 def test_a_label_merges_though_it_is_no_input_but_not_beside_a_named_group():

@@ -77,7 +77,6 @@ def why_unused(column: DataColumn, table: DataTable) -> str:
     if label := label_kind(column):
         return label
     if column.holds_numbers:
-        table.find(column.name)  # Two inputs cannot share a name.
         return ""
     if column.blank.mean() > MANY_BLANKS:
         return "text with many blanks; see --blank-above"

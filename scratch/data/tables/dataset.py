@@ -8,7 +8,7 @@ import numpy as np
 
 from scratch.data.tables import choosing
 from scratch.data.tables.cells import first_few, folded, listed, quoted
-from scratch.data.tables.choosing import is_constant, label_kind, why_unused
+from scratch.data.tables.choosing import is_constant, why_unused
 from scratch.data.tables.outliers import doubts_in
 from scratch.data.tables.remarks import Remarks, collinear_inputs, suspicious_inputs
 from scratch.data.tables.table import DataColumn, DataTable
@@ -107,6 +107,8 @@ def make_dataset(
     else:
         reasons = {c: told.get(c, "" if c in named else "not among --inputs") for c in others}
     chosen = [column for column in dict.fromkeys(named or others) if not reasons[column]]
+    for column in chosen:
+        tests.find(column.name)  # Two inputs cannot share a name.
     rows, losses = complete_rows([outcome, *chosen, *grouping])
     reasons |= {column: "constant" for column in chosen if is_constant(column.take(rows))}
     unused = {column.name: reason for column, reason in reasons.items() if reason}
@@ -130,11 +132,11 @@ def make_dataset(
     numbers = X[:, [not owner.levels for owner in column_owners(variables)]]
     if named is None and (text := [v.name for v in variables if v.levels]):
         notes.append(f"Text used as an input: {listed(text)}. --ignore leaves one out.")
-    spare = [column.take(rows) for column in others if reasons[column] and column not in grouping]
-    kinds = choosing.LABEL, choosing.COUNTER
-    labels = {c.name: label_numbers(c) for c in spare if label_kind(c) in kinds}
-    texts = {c.name: label_numbers(c) for c in spare if unused[c.name] == choosing.OTHER_TEXT}
-    repeated = [name for name, of in (labels | texts).items() if 2 <= len(set(of)) <= len(y) / 2]
+    spare = {c: why_unused(c, tests) for c in others if reasons[c] and c not in grouping}
+    kinds = choosing.LABEL, choosing.COUNTER, choosing.OTHER_TEXT
+    labels = {c.name: label_numbers(c)[rows] for c, kind in spare.items() if kind in kinds}
+    sets = [c.name for c, kind in spare.items() if kind in kinds and kind != choosing.COUNTER]
+    repeated = [name for name in sets if 2 <= len(set(labels[name])) <= len(y) / 2]
     remarks = Remarks(
         unused=unused,
         collinear=collinear_inputs(names, numbers) if names else {},
@@ -158,8 +160,10 @@ def make_dataset(
 
 
 def label_numbers(column: DataColumn) -> Indices:
-    """A number for each row's label, or −1 for a blank."""
-    numbers = np.unique([folded(cell) for cell in column.cells], return_inverse=True)[1]
+    """A number for each row's label, or −1 for a blank. One written once heads the rows below."""
+    names, numbers = np.unique([folded(cell) for cell in column.cells], return_inverse=True)
+    if len(names) - 1 == np.sum(~column.blank) <= len(numbers) / 2:
+        return np.cumsum(~column.blank) - 1
     return np.where(column.blank, -1, numbers)
 
 

@@ -1,5 +1,6 @@
 """What an engineer asks next: how the target varies with each input, why, and by what equation."""
 
+import re
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -87,19 +88,26 @@ class Equation:
         return self.model.text(self._column_names(names))
 
     def _column_names(self, names: list[str] | None) -> list[str]:
+        test = level_test if names else '({}="{}")'.format
         names = names or [bare_name(variable, self.inputs) for variable in self.inputs]
         columns = []
         for name, variable in zip(names, self.inputs, strict=True):
-            columns += [f"({name}={literal(level)})" for level in variable.levels] or [name]
+            columns += [test(name, level) for level in variable.levels] or [name]
         return columns
 
     def __repr__(self) -> str:
         return f"{bare_name(self.target, ())} = {self.text()}"
 
 
-def literal(level: str) -> str:
-    """A level as a spreadsheet writes it. A typed TRUE or FALSE is no text there."""
-    return level if level.upper() in ("TRUE", "FALSE") else '"' + level.replace('"', '""') + '"'
+def level_test(cell: str, level: str) -> str:
+    """A spreadsheet's test that a cell holds a level.
+
+    Once typed, TRUE, 1:3 or May-1 is no longer text. COUNTIF converts its criterion likewise.
+    """
+    text = level.replace('"', '""')
+    if not re.search(r"\d|^(true|false)$", level.lower()):
+        return f'({cell}="{text}")'
+    return f'COUNTIF({cell},"={text}")'
 
 
 def bare_name(variable: Variable, others: tuple[Variable, ...]) -> str:

@@ -6,13 +6,14 @@ from typing import Self, TypeVar
 import numpy as np
 
 from scratch.data import Dataset
-from scratch.learn import GroupKFold, clone, near_replicate_groups, paper_split
+from scratch.learn import GroupKFold, clone, near_replicate_groups, paper_split, replicate_groups
 from scratch.learn.base import Regressor, fit_with_groups
 from scratch.learn.splits import Fold
 from scratch.numerics.arrays import Array, Indices
 from scratch.numerics.checks import InputError, random_generator
 
 N_FOLDS = 5
+LARGEST_SHARE = 1 - 1 / N_FOLDS  # of the rows, in a group that labels have merged
 FEWEST_ROWS = 15
 Model = TypeVar("Model", bound=Regressor)
 
@@ -33,8 +34,12 @@ class Rows:
         return type(self)(self.X[which], self.y[which], self.groups[which])
 
     def folds(self, random_state: int) -> list[Fold]:
-        """Return five folds of whole groups, or one for each group if there are fewer."""
-        count = min(N_FOLDS, len(np.unique(self.groups)))
+        """Return five folds of whole groups or, with under ten groups, one for each.
+
+        So small a design cannot spare two groups at once: the error would be far too large.
+        """
+        n_groups = len(np.unique(self.groups))
+        count = n_groups if n_groups < 2 * N_FOLDS else N_FOLDS
         splitter = GroupKFold(count, shuffle=True, random_state=random_state)
         return list(splitter.split(self.X, groups=self.groups))
 
@@ -90,8 +95,13 @@ def grouped(dataset: Dataset) -> tuple[Indices, str | None]:
     replicates = near_replicate_groups(dataset.X, dataset.y)
     best, label = replicates, None
     for name, labels in dataset.labels.items():
-        groups = merged(replicates, labels)
-        if N_FOLDS <= groups.max() + 1 <= best.max():
+        # Where most near-replicates agree on the label, the others are alike only by chance.
+        within = replicate_groups(np.c_[replicates, labels])
+        disagree = np.bincount(within)[within] < np.bincount(replicates)[replicates]
+        kept = merged(within, replicate_groups(dataset.X)) if disagree.mean() < 0.5 else replicates
+        sizes = np.bincount(groups := merged(kept, labels))
+        # In a dense table, neighbours can chain the labels into one group, and leave none to fit.
+        if N_FOLDS <= len(sizes) <= best.max() and sizes.max() <= LARGEST_SHARE * len(groups):
             best, label = groups, name
     return best, label
 
@@ -101,7 +111,7 @@ def merged(groups: Indices, labels: Indices) -> Indices:
     group, label = groups[labels >= 0], labels[labels >= 0]
     lowest = np.arange(groups.max() + 1)  # the lowest group that each is known to be joined to
     while True:
-        before, of_label = lowest.copy(), np.full(len(labels) + 1, len(lowest))
+        before, of_label = lowest.copy(), np.full(labels.max() + 1, len(lowest))
         np.minimum.at(of_label, label, before[group])
         np.minimum.at(lowest, before[group], of_label[label])
         lowest = lowest[lowest]

@@ -54,7 +54,7 @@ def rank_on_folds(choice: Choice, rows: Rows, effort: Effort, seed: int) -> Stab
     """Take each fold of the `choice` as a split, and shuffle again until there are enough."""
     folds = thinned(rows.folds(seed), effort.choosing_rows, seed)
     # With one group a fold, every shuffle gives the same folds.
-    shuffles = math.ceil(effort.n_splits / N_FOLDS) if rows.groups.max() >= N_FOLDS else 1
+    shuffles = math.ceil(effort.n_splits / N_FOLDS) if rows.groups.max() >= len(folds) else 1
     more = [fold for shuffle in range(1, shuffles) for fold in rows.folds(seed + 1 + shuffle)]
     more = thinned(more, effort.choosing_rows, seed)
 

@@ -96,7 +96,8 @@ class Loggers:
             how = "" if stated else ", as the file gives no unit"
             how += f", converted to {wanted.symbol}" * (unit != wanted)
             how += ", with depths below 0 as 0" * bool(readings.min() < bounds[0])
-            record.note(f"read as {low:.6g} to {high:.6g} {unit.symbol}{how}.")
+            symbol = unit.symbol.replace("0.1", "tenths of")
+            record.note(f"read as {low:.6g} to {high:.6g} {symbol}{how}.")
         if repeats.size:
             lines = first_few((f"line {along.lines[r]} ({along.cells[r]})" for r in repeats), 10)
             record.note(f"of rows with the same time, the first was used. Left out: {lines}.")
