@@ -1,4 +1,4 @@
-"""Gradient descent, SGD with momentum, Adam and L-BFGS race along Rosenbrock's valley."""
+"""Gradient descent, momentum, Adam and L-BFGS race along Rosenbrock's valley."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -24,7 +24,7 @@ def descend(momentum, rate=0.0015):
 
 paths = {
     "Gradient descent": descend(momentum=0),
-    "SGD with momentum (exact gradients)": descend(momentum=0.9),
+    "Momentum": descend(momentum=0.9),
     "Adam": [adam(rosenbrock, START, rate=0.5, steps=k) for k in range(STEPS + 1)],
     "L-BFGS": [lbfgs(rosenbrock, START, max_iter=k) for k in range(STEPS + 1)],
 }

@@ -12,7 +12,7 @@ figure, ax = plt.subplots(figsize=(7.5, 3.9))
 ax.axvspan(first, last, color="C2", alpha=0.12)
 ax.plot(t, phi, "k")
 ax.plot(t[t < 1.7], 2 - t[t < 1.7], ":", color="0.4")
-ax.text(1.02, 0.55, "what the first\nslope promises", color="0.4", ha="right")
+ax.text(1.02, 0.55, "what the starting\nslope promises", color="0.4", ha="right")
 ax.plot(t, 2 - 0.2 * t, "C1--")
 ax.text(1.35, 1.8, "sufficient decrease:\nend below this line", color="C1")
 ax.plot([first - 0.45, first + 0.45], [at_first + 0.225, at_first - 0.225], "C0", lw=2.5)
@@ -20,7 +20,7 @@ ax.plot([0, first], [2, at_first], "ko")
 ax.text(
     first + 0.1,
     at_first + 0.1,
-    "curvature condition: end\nwhere it is flatter than this",
+    "curvature condition: the\nslope must exceed this",
     color="C0",
 )
 for middle, label in [
@@ -30,7 +30,7 @@ for middle, label in [
 ]:
     ax.text(middle, 2.55, label, ha="center", weight="bold")
 ax.set(
-    xlabel="Length of the step, t",
+    xlabel="Step length, t",
     ylabel="Objective along the line, φ(t)",
     xlim=(-0.05, 4.2),
     ylim=(0.3, 2.8),

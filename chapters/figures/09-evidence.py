@@ -19,7 +19,7 @@ left.text(3.3, 0.2, "the test: y = 3")
 left.set(
     xlabel="What the test might have given",
     ylabel="Probability density",
-    title="Which forecast came true?",
+    title="Three prior predictive distributions",
 )
 left.legend(loc="upper left")
 
@@ -39,7 +39,7 @@ right.annotate(
     "", penalised, unpenalised, arrowprops={"arrowstyle": "-|>", "color": "k", "shrinkB": 4}
 )
 right.text(-3.0, -1.25, "the prior is\nhigh near zero", color="C0")
-right.text(0.6, 2.9, "the likelihood is high\nall along this valley", color="C1")
+right.text(0.6, 2.9, "the fit is good\nall along this valley", color="C1")
 right.annotate(
     "MAP estimate", penalised, (1.9, 1.5), arrowprops={"arrowstyle": "-", "color": "0.5"}
 )
