@@ -23,7 +23,7 @@ def quick(monkeypatch):
 
 def test_the_claims_open_the_summary_the_page_and_the_json(tmp_path, monkeypatch, capsys):
     # To be quick: few runs on a coarse grid, no calibration or curves by size, and no evidence.
-    for name in "simulate", "simulate_many", "run_sweep":
+    for name in "simulate", "run_all", "run_sweep":
         monkeypatch.setattr(runs, name, partial(getattr(runs, name), cells=10))
     monkeypatch.setattr(runs, "calibrate_beta", lambda: -22)
     monkeypatch.setattr("scratch.studies.heave.network.median_test_r2", lambda *_: 0.5)
