@@ -1,8 +1,11 @@
-"""The balance equations: what each cell holds, and what flows through each face.
+"""The conservation laws, by finite volumes: what each cell holds, and the flux at each face.
 
 A state is (2, ..., n_cells, n_columns): temperature and void ratio. What is held and what flows
 are stacked likewise: heat, then water. Flow counts downwards. Each cell has an upper and a lower
 half, and the two halves that meet at a face resist a flow in series.
+
+The plain twin is `held` and `gain` in `scratch/plain/coupled.py` (chapters 15 to 17). This file
+adds layers, every boundary condition, and the laws of real ground (chapter 18).
 """
 
 from typing import Any
@@ -113,7 +116,7 @@ def through_faces(potential: Halves, resistance: Halves, end: End) -> Array:
     drop = _on_two_sides(np.subtract, potential, end.outside)
     flux = drop / _on_two_sides(np.add, resistance, end.resistance)
     inflow = end.flux + INWARDS * ends_of(flux)
-    # Nudged copies of a state follow the first, so that no slope straddles a drain's shutting.
+    # Perturbed copies of a state follow the first, so no derivative straddles a drain's shutting.
     is_shut = inflow.reshape(-1, *end.most.shape)[0] > end.most
     ends_of(flux)[...] = INWARDS * np.where(is_shut, end.most, inflow)
     return flux

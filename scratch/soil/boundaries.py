@@ -1,4 +1,4 @@
-"""What can be done to the ends of a column. Each kind of end fills in one form, `End`."""
+"""The boundary conditions at the top and the base of a column. Each is a case of `End`."""
 
 import math
 from dataclasses import KW_ONLY, dataclass
@@ -11,11 +11,12 @@ COLDEST, HOTTEST = -200.0, 100.0  # °C
 
 
 class End(NamedTuple):
-    """The one form that the solver knows, for heat and water alike. What flows into the soil is
+    """A Robin boundary condition with a cap, for heat and water alike. The flux into the soil is
 
     min(most, flux + (outside − inside) / (resistance + that of the half cell at the end)).
 
-    `outside` and `inside` are temperatures, or heads. Each kind of end below fills this form in.
+    `outside` and `inside` are temperatures, or heads. A resistance of zero fixes the value (a
+    Dirichlet condition), and an infinite one fixes the flux (a Neumann condition).
     """
 
     outside: Any = 0.0
@@ -25,7 +26,7 @@ class End(NamedTuple):
 
 
 class Condition:
-    """A kind of end. It has a main `value`, which may change with time, and fills in an `End`."""
+    """A boundary condition. Its main `value` may change with time. `at` gives it as an `End`."""
 
     value: Any
 

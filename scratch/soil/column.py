@@ -1,4 +1,4 @@
-"""A freezing test as its user describes it: the soil, its size, and what is done to its ends."""
+"""A column as its user describes it: the layers, and the initial and boundary conditions."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,6 +8,7 @@ import numpy as np
 
 from scratch.numerics.arrays import Array, Mask
 from scratch.numerics.checks import InputError, check_choice, check_number
+from scratch.soil.batch import Batch
 from scratch.soil.boundaries import (
     COLDEST,
     HOTTEST,
@@ -25,12 +26,11 @@ from scratch.soil.boundaries import (
 from scratch.soil.layers import Inert, Layer, Soil
 from scratch.soil.materials import Laws
 from scratch.soil.schedules import Varying, check_varying, value_at
-from scratch.soil.side_by_side import SideBySide
 
 
 @dataclass(eq=False)
-class Loads(SideBySide):
-    """What is done to columns at one time."""
+class Loads(Batch):
+    """The boundary conditions and the surcharge of a batch of columns, at one time."""
 
     heat: Array  # (4, 2, n_columns): the fields of an `End`, for the top and the base
     water: Array  # likewise

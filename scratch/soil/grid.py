@@ -1,4 +1,4 @@
-"""A column as the solver sees it: cells that are fixed to the grains, and start at rest."""
+"""The finite-volume grid and its initial condition. It is Lagrangian: fixed to the grains."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,12 @@ import numpy as np
 
 from scratch.numerics.arrays import Array, Mask
 from scratch.numerics.checks import InputError
+from scratch.soil.batch import Batch
 from scratch.soil.boundaries import WaterFlux
 from scratch.soil.column import Column
 from scratch.soil.materials import GRAVITY, Laws
 from scratch.soil.meshing import place_faces
 from scratch.soil.schedules import value_at
-from scratch.soil.side_by_side import SideBySide
 from scratch.soil.skeleton import Skeleton, YieldingSkeleton, decades_of
 
 RIGID = 1e10  # Pa, the modulus of an inert layer
@@ -19,7 +19,7 @@ SEALED = 1e-25  # m/s, a conductivity that stands for zero
 
 
 @dataclass(eq=False)
-class KonradCells(SideBySide):
+class KonradCells(Batch):
     """The cells whose frozen conductivity follows `konrad_resistivity`, and its values there."""
 
     marked: Mask
@@ -28,7 +28,7 @@ class KonradCells(SideBySide):
 
 
 @dataclass(eq=False)
-class InertCells(SideBySide):
+class InertCells(Batch):
     """The bulk properties of the cells that are not soil. Pairs are (thawed, frozen)."""
 
     conductivity: Array  # (2, n_cells, n_columns), W/m/K
@@ -48,7 +48,7 @@ class InertCells(SideBySide):
 
 
 @dataclass(eq=False)
-class Grid(SideBySide):
+class Grid(Batch):
     """What the cells are like. Arrays are (n_cells, n_columns), top cell first, unless stated.
 
     A law that no layer uses is None, and costs nothing.

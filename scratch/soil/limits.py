@@ -12,6 +12,11 @@ from scratch.soil.results import Run
 
 CRUSHED = 1e-3  # a void ratio that counts as zero
 PARTED = 0.01  # void ratio beyond opening: more than a step overshoots
+TOO_SHORT = (
+    "the time step became too short to finish. Either a boundary value changes too fast, or "
+    "lenses keep opening and closing in a very permeable soil as it thaws. Try fewer cells, a "
+    "larger tolerance, or a lower hydraulic conductivity"
+)
 
 
 def broken_limits(state: Array, grid: Grid, loads: Loads, has_frozen: Mask) -> dict[str, Mask]:

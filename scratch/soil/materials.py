@@ -1,4 +1,4 @@
-"""The laws of soil, water and ice.
+"""The constitutive laws of soil, water and ice (chapters 14 to 16).
 
 Units are SI, with temperatures in °C. `Laws` holds those of Yoon, Le and Go (2021).
 """

@@ -1,4 +1,4 @@
-"""How many cells a column needs, and where their faces go."""
+"""Mesh grading: how many cells a column needs, and where their faces go (appendix B)."""
 
 from typing import NamedTuple
 

@@ -1,10 +1,17 @@
-"""One Newton iteration on heat and water together, for many columns at once.
+"""One iteration of Newton's method on heat and water together, for many columns at once.
 
-An implicit step asks for the state at which, in every cell,
+An implicit time step seeks the state x (each cell's temperature and void ratio) at which the
 
-    held + duration (flux out − flux in) = target,
+    residual  r(x) = (held(x) − target) / weight + flux out(x) − flux in(x)
 
-where `duration` is close to the step's length and `target` is known from earlier steps.
+is zero in every cell. `target` is known from earlier steps, and `weight` (s) is BDF2's multiple of
+the step size. An iteration solves J Δx = −r, where J = ∂r/∂x is the Jacobian, and adds Δx to x.
+`March.solve`, in `march.py`, repeats that until Δx is small.
+
+The plain twin is `implicit_step` in `scratch/plain/coupled.py` (chapter 17), whose dense Jacobian
+takes two evaluations a cell. This file adds (appendix B) a block-tridiagonal Jacobian from four
+evaluations in all, and the kinks of real ground. Like its twin, it has no line search: the update
+is damped cell by cell at kinks, and a time step that does not converge is retried shorter.
 """
 
 import numpy as np
@@ -16,53 +23,58 @@ from scratch.soil.column import Loads
 from scratch.soil.grid import Grid
 from scratch.soil.materials import FREEZING_RAMP, LENS_MELTED
 
-NUDGE = -1e-8  # negative, so that a cell on a kink takes the slope from below
-JUST_PAST = 1e-6  # how far a cell may pass a kink: more than a nudge, so it sees the new slope
-
-
-def linearise(state: Array, grid: Grid, loads: Loads) -> tuple[Array, Array, Array, Array, Array]:
-    """Return what is held, the flux, and three derivatives with respect to the state.
-
-    The derivatives are (2, 2, n, n_columns): of what a cell holds, and of a face's flux by the
-    cell above it and by the cell below it. A face touches one even cell and one odd cell, so
-    nudging all the even cells together tells each face about one neighbour alone. Four nudged
-    copies of the state thus give every derivative, for any material laws, in one evaluation.
-    """
-    copies = np.repeat(state[:, None], 5, axis=1)
-    for unknown in (0, 1):
-        copies[unknown, 1 + unknown, 0::2] += NUDGE
-        copies[unknown, 3 + unknown, 1::2] += NUDGE
-    held, flux = held_and_flux(copies, grid, loads)
-
-    by_held = (held[:, 1:3] - held[:, :1] + (held[:, 3:] - held[:, :1])) / NUDGE
-    slopes = (flux[:, 1:] - flux[:, :1]) / NUDGE
-    by_even, by_odd = slopes[:, :2], slopes[:, 2:]
-    by_above, by_below = by_odd.copy(), by_even.copy()  # true of the even faces
-    by_above[:, :, 1::2], by_below[:, :, 1::2] = by_even[:, :, 1::2], by_odd[:, :, 1::2]
-    return held[:, 0], flux[:, 0], by_held, by_above, by_below
+PERTURBATION = -1e-8  # negative, so that a cell on a kink takes the derivative from below
+JUST_PAST = 1e-6  # how far a cell may pass a kink: far enough to see the derivative beyond it
 
 
 def newton_update(
-    state: Array, target: Array, duration: Array, grid: Grid, loads: Loads
+    state: Array, target: Array, weight: Array, grid: Grid, loads: Loads
 ) -> tuple[Array, Array]:
-    """Return Newton's change to the state, and the flux that it predicts after that change."""
-    held, flux, by_held, by_above, by_below = linearise(state, grid, loads)
+    """Return Δx, shaped like the state, and the linearised flux at x + Δx.
+
+    Of the faces, [ABOVE] picks each cell's upper one and [BELOW] its lower one. Flux counts down.
+    """
+    held, flux, d_held, d_flux_above, d_flux_below = linearise(state, grid, loads)
+    residual = (held - target) / weight + flux[BELOW] - flux[ABOVE]
     change = solve_block_tridiagonal(
-        lower=-by_above[ABOVE],
-        diagonal=by_held / duration + by_above[BELOW] - by_below[ABOVE],
-        upper=by_below[BELOW],
-        right=(target - held) / duration + flux[ABOVE] - flux[BELOW],
+        lower=-d_flux_above[ABOVE],  # ∂r/∂x of the cell above, through the upper face
+        diagonal=d_held / weight + d_flux_above[BELOW] - d_flux_below[ABOVE],
+        upper=d_flux_below[BELOW],  # ∂r/∂x of the cell below, through the lower face
+        right=-residual,
     )
-    flux[BELOW] += (by_above[BELOW] * change).sum(axis=1)
-    flux[ABOVE] += (by_below[ABOVE] * change).sum(axis=1)
+    flux[BELOW] += (d_flux_above[BELOW] * change).sum(axis=1)
+    flux[ABOVE] += (d_flux_below[ABOVE] * change).sum(axis=1)
     return change, flux
 
 
-def move(state: Array, change: Array, grid: Grid) -> Array:
-    """Apply a change, but stop a cell just past any kink that it would cross, such as 0 °C.
+def linearise(state: Array, grid: Grid, loads: Loads) -> tuple[Array, Array, Array, Array, Array]:
+    """Return what is held, the flux, and the Jacobian's blocks, by coloured finite differences.
 
-    The slope that proposed the change holds on one side only. It may know nothing of latent heat,
-    or of the skeleton's stiffness, and would carry the cell far past the answer.
+    The blocks are (heat or water, T or e, n, n_columns): the derivatives of what a cell holds, and
+    of a face's flux with respect to the cell above it and to the cell below it. A face touches one
+    even cell and one odd cell, so perturbing all the even cells together tells each face about one
+    neighbour alone. Four perturbed copies of the state thus give every derivative, for any laws.
+    """
+    copies = np.repeat(state[:, None], 5, axis=1)  # as it is; T and e of even cells; of odd cells
+    for unknown in (0, 1):
+        copies[unknown, 1 + unknown, 0::2] += PERTURBATION
+        copies[unknown, 3 + unknown, 1::2] += PERTURBATION
+    held, flux = held_and_flux(copies, grid, loads)
+
+    d_held = (held[:, 1:3] - held[:, :1] + (held[:, 3:] - held[:, :1])) / PERTURBATION
+    d_flux = (flux[:, 1:] - flux[:, :1]) / PERTURBATION
+    by_even, by_odd = d_flux[:, :2], d_flux[:, 2:]
+    # Face i lies above cell i. So an even face has an odd cell above it, and an odd face an even.
+    above, below = by_odd.copy(), by_even.copy()
+    above[:, :, 1::2], below[:, :, 1::2] = by_even[:, :, 1::2], by_odd[:, :, 1::2]
+    return held[:, 0], flux[:, 0], d_held, above, below
+
+
+def damped_update(state: Array, change: Array, grid: Grid) -> Array:
+    """Return x + Δx, but stop a cell just past any kink that it would cross, such as 0 °C.
+
+    The derivative that gave the change holds on one side only. It may know nothing of latent heat,
+    or of the skeleton's stiffness, and would carry the cell far past the solution.
     """
     _, void_ratio = state
     moved = state + change
@@ -76,7 +88,7 @@ def move(state: Array, change: Array, grid: Grid) -> Array:
 
 
 def close_thin_lenses(state: Array, moved: Array, opening: Array) -> None:
-    """Where a move overdraws one lens, also close the thawed ones that are far too thin to help.
+    """Where an update overdraws one lens, also close the thawed ones that are far too thin to help.
 
     An open lens holds its pressure, and so hides the shortage from the cells behind it. Newton's
     method would close a long row of them at one an iteration. A wrong guess just opens again.
@@ -88,8 +100,8 @@ def close_thin_lenses(state: Array, moved: Array, opening: Array) -> None:
         np.copyto(void_ratio, opening - JUST_PAST, where=is_thin & (temperature > 0))
 
 
-def size_of(change: Array, state: Array, grid: Grid) -> Array:
-    """Return each column's largest change, in units over which the laws bend.
+def scaled_norm(change: Array, state: Array, grid: Grid) -> Array:
+    """Return each column's largest |Δx|, in units over which the laws are far from linear.
 
     For temperature that is four freezing scales at 0 °C, and far more where little freezes.
     For the void ratio it is the skeleton's `large_change`, or 1 in a lens that stays open.

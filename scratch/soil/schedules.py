@@ -67,6 +67,12 @@ def breakpoints(quantity: Varying, end: float) -> Array:
     return np.asarray(points[1:-1][np.abs(np.diff(values, 2)) > 1e-3 * np.ptp(values)])
 
 
+def with_breakpoints(times: Array, quantities: list[Varying]) -> Array:
+    """Add to `times` those at which any quantity turns. Times that differ by rounding are one."""
+    every = np.unique(np.concatenate([times, *(breakpoints(q, times[-1]) for q in quantities)]))
+    return np.asarray(every[np.append(np.diff(every) > 1e-10 * every[1:], True)])
+
+
 def check_varying(
     name: str, quantity: Varying, end: float, lowest: float = -math.inf, highest: float = math.inf
 ) -> None:

@@ -11,11 +11,11 @@ from scratch.numerics.checks import InputError, as_vector, check_count, check_nu
 from scratch.numerics.progress import Progress, silent
 from scratch.soil.column import Column
 from scratch.soil.grid import build_grid
-from scratch.soil.job import Job, merged, with_breakpoints
-from scratch.soil.march import March
+from scratch.soil.march import Job, March
 from scratch.soil.materials import Laws
 from scratch.soil.meshing import cells_needed
 from scratch.soil.results import ColumnFailure, Run
+from scratch.soil.schedules import with_breakpoints
 
 TIMES, MOST_DEFAULT_TIMES = 121, 5001
 # A varying load forces at least 200 steps, and a stop at each breakpoint, so it needs less control.
@@ -103,11 +103,11 @@ def simulate_many(
 
 def default_times(column: Column, duration: float, evenly: int = TIMES) -> Array:
     """Return even output times, and those at which a load turns, so that a short frost shows."""
-    turns = with_breakpoints(np.array([0, duration]), column)
+    turns = with_breakpoints(np.array([0, duration]), column.schedules)
     even = np.linspace(0, duration, evenly)
     gaps = np.diff(turns)[turns.searchsorted(even[1:-1]) - 1]
     # A record whose rows are closer than the even times needs none of them.
-    times = merged(turns, even[1:-1][gaps > even[1] / 2])
+    times = with_breakpoints(np.r_[0, even[1:-1][gaps > even[1] / 2], duration], column.schedules)
     return np.asarray(times[evenly_spaced(len(times), MOST_DEFAULT_TIMES)])
 
 

@@ -1,4 +1,4 @@
-"""The skeleton of grains: the stress that it carries, where it parts, and what it remembers."""
+"""The soil skeleton's stress–strain laws: elastic (chapter 15), or elastoplastic (chapter 18)."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from scratch.numerics.arrays import Array, Mask
-from scratch.soil.side_by_side import SideBySide
+from scratch.soil.batch import Batch
 
 RESIDUAL_STRESS = 1e3  # σr, Pa. Added under the logarithm, it lets σ' reach zero at a finite e.
 
@@ -17,7 +17,7 @@ def decades_of(stress: Array) -> Array:
 
 
 @dataclass(eq=False)
-class Skeleton(SideBySide):
+class Skeleton(Batch):
     """A linear elastic skeleton. Arrays are (n_cells, n_columns)."""
 
     stiffness: Array  # Pa of effective stress lost for each unit of void ratio gained

@@ -68,7 +68,7 @@ def test_what_would_be_misread_is_remarked_on(tmp_path, capsys):
     changes |= {"duration_h = 60": "duration_days = 11", 'lenses = "both"': ""}
     assert main(["heave", edited_example(tmp_path, "paper-column", changes)]) == 0
     page = (tmp_path / "results/heave/report.html").read_text(encoding="utf-8")
-    for words in "The base was frozen", "frozen ground begins", "cm/s", "Opened (days)":
+    for words in "The base was frozen", "frozen ground begins", "cm/s", "Time (days)":
         assert words in page
 
 

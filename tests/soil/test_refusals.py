@@ -123,7 +123,7 @@ def test_no_columns_give_no_runs():
 def test_a_run_whose_steps_keep_failing_is_stopped_but_a_long_one_is_not():
     jobs = [simulation._job(column(), HOUR, 2, 400) for _ in range(3)]
     marching = march.March(jobs, np.full(3, 1e-4), None)
-    marching.past.clock[0] = marching.now.end / 2
-    marching.now.steps[:] = 100_000, 1_000, 12_000
-    marching.now.iterations[:] = 400_000, 12_000, 120_000
+    marching.history.tau[0] = marching.trial.end / 2
+    marching.trial.steps[:] = 100_000, 1_000, 12_000
+    marching.trial.iterations[:] = 400_000, 12_000, 120_000
     assert marching.is_stuck().tolist() == [False, False, True]

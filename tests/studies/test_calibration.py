@@ -8,7 +8,7 @@ from scratch.numerics.checks import InputError
 from scratch.numerics.levenberg_marquardt import LeastSquaresFit
 from scratch.soil import Column, Layer, Soil, Table, simulate
 from scratch.studies.calibration import calibrate, search
-from scratch.studies.calibration.judging import judge
+from scratch.studies.calibration.fitting import judge
 from scratch.studies.calibration.parameters import with_values
 
 SOIL = Soil(2.5e-10, 1.2, 0.6, -5, -20, 1.2e6)

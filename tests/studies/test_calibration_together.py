@@ -11,7 +11,7 @@ from scratch.numerics.checks import InputError
 from scratch.reports.heave import heave_summary
 from scratch.soil import Air, Column, Inert, Layer, Soil, simulate
 from scratch.studies.calibration import Curve, Experiment, calibrate, calibrate_together
-from scratch.studies.calibration.judging import ENTANGLED
+from scratch.studies.calibration.fitting import ENTANGLED
 from scratch.studies.calibration.parameters import with_values
 from scratch.studies.case import run_case
 

@@ -10,7 +10,7 @@ from scratch.plots import column as plots
 from scratch.plots.canvas import Axes
 from scratch.reports.heave.calibration import add_calibration, fits
 from scratch.reports.heave.conditions import add_conditions, add_layers
-from scratch.reports.heave.results import headline_table, lens_rows, yearly_table
+from scratch.reports.heave.results import headline_table, yearly_table
 from scratch.reports.heave.summary import OWN_VALUES, answers, conservation, remarks
 from scratch.reports.heave.sweep import add_bands, add_sweep
 from scratch.reports.page import Report
@@ -18,7 +18,6 @@ from scratch.soil import Run
 from scratch.studies.case import CaseResults, Outcome
 from scratch.studies.fronts import starts_frozen, thawed_depth
 
-MOST_LENSES = 8
 SOIL_LIMITS = [
     "Soil is taken as saturated, above the water table too. Its water comes from the column's ends "
     "and from consolidation, not from the water table, so the column's depth matters.",
@@ -38,7 +37,8 @@ def heave_report(results: CaseResults, sections: Iterable[Report]) -> Report:
         add_bands(report, results, results.sweep)
         add_sweep(report, results, results.sweep)
         report.heading(OWN_VALUES)
-    report.bullets(remarks(results))
+    if notes := remarks(results):
+        report.bullets(notes)
     _add_overview(report, runs)
     header, *rows = headline_table(runs)
     report.table(header, rows)
@@ -62,7 +62,6 @@ def run_section(outcome: Outcome) -> Report:
     section.heading(outcome.setup.name)
     _add_history(section, outcome.run, outcome.setup.slug)
     _add_profiles(section, outcome.run, outcome.setup.slug)
-    _add_lenses(section, outcome.run)
     return section
 
 
@@ -124,21 +123,7 @@ def _add_profiles(report: Report, run: Run, slug: str) -> None:
     with report.figure(f"profiles_{slug}", caption, len(fields)) as panels:
         for axes, field in zip(panels, fields, strict=True):
             plots.plot_profiles(axes, run, field, rows)
-        panels[0].legend()
-
-
-def _add_lenses(report: Report, run: Run) -> None:
-    unit, seconds = plots.time_unit(run.time[-1])
-    if lenses := [row for row in lens_rows(run, seconds) if row[1] > 0]:  # not the excess ice
-        thickest = sorted(lenses, key=lambda row: row[-1])[-MOST_LENSES:]
-        times = [f"Opened ({unit})", f"Closed ({unit})"]
-        report.table(
-            ["Initial depth (mm)", *times, "Greatest thickness (mm)"],
-            sorted(thickest, key=lambda row: row[1]),
-            f"The {len(thickest)} thickest of {len(lenses)} new lenses; the CSV file has all. "
-            "Each is one cell that stood open, so their number and spacing depend on the grid. "
-            "Their total thickness is the figure to quote.",
-        )
+            axes.legend()
 
 
 def _add_given(report: Report, results: CaseResults) -> None:

@@ -67,16 +67,11 @@ def profiles(run: Run) -> dict[str, Array]:
     return {key: np.broadcast_to(field, shape)[rows].ravel() for key, field in fields.items()}
 
 
-def lens_rows(run: Run, unit: float = HOUR) -> list[tuple[float, float, float | None, float]]:
+def lens_rows(run: Run) -> list[tuple[float, float, float | None, float]]:
     """Return the `LENS_KEYS` of each lens. One that is still open has no closing time."""
     return [
-        (
-            1e3 * lens.depth,
-            lens.opened / unit,
-            lens.closed and lens.closed / unit,
-            1e3 * lens.thickness,
-        )
-        for lens in run.lenses
+        (1e3 * x.depth, x.opened / HOUR, x.closed and x.closed / HOUR, 1e3 * x.thickness)
+        for x in run.lenses
     ]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from scratch.reports.heave.calibration import fit_answer, fits
 from scratch.reports.heave.results import DEPTHS, headline_table, shown_figures, yearly_table
-from scratch.reports.heave.sweep import sweep_answer, sweep_sentences
+from scratch.reports.heave.sweep import DESIGN, sweep_answer, sweep_sentences
 from scratch.reports.output import wrap
 from scratch.reports.page import format_cell
 from scratch.soil import Run, Soil, WaterFlux
@@ -67,10 +67,7 @@ def answers(results: CaseResults) -> list[str]:
     ]
     said += [*fitted, " ".join(parts) or "Nothing froze, thawed or moved."]
     if any("konrad_design_heave_mm" in each for each in figures.values()):
-        said.append(
-            f"Konrad's design method, with water freely supplied, gives "
-            f"{listed('konrad_design_heave_mm')}. Design for the greater of the two heaves."
-        )
+        said.append(DESIGN.format(listed("konrad_design_heave_mm")))
     return said
 
 

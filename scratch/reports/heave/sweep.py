@@ -16,6 +16,10 @@ from scratch.studies.sweep import Sweep
 
 PERCENTILES = [0, 5, 50, 95, 100]
 ROUGH, USELESS = 0.95, 0.5  # R² below which Sobol indices get a warning, and are not given
+DESIGN = (
+    "Konrad's design method, with water freely supplied, gives {}. Design for the greater of this "
+    "and the simulated heave."
+)
 
 
 def sweep_answer(results: CaseResults, sweep: Sweep) -> list[str]:
@@ -29,10 +33,7 @@ def sweep_answer(results: CaseResults, sweep: Sweep) -> list[str]:
         most = sweep.ranges[int(first.sobol.total_order.argmax())].name
         said[0] += f" The {_words(varying[0])} depends most on {most}."
     if sweep.greatest("design_heave").any():
-        said.append(
-            f"Konrad's design method gives {_spread(sweep, 'design_heave')}. Design for the "
-            "greater of the two heaves."
-        )
+        said.append(DESIGN.format(_spread(sweep, "design_heave")))
     return said
 
 

@@ -5,17 +5,19 @@ sign, and a conductivity of 1e-9 and an exponent of −20 move on one scale.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
+from scratch.explain.regression import durbin_watson
 from scratch.numerics.arrays import Array
 from scratch.numerics.checks import InputError, check_number
+from scratch.numerics.levenberg_marquardt import LeastSquaresFit
 from scratch.numerics.progress import Progress
 from scratch.studies.calibration.experiments import Calibration, Experiment, compare, run_all
-from scratch.studies.calibration.judging import judge
 from scratch.studies.calibration.search import Search
 
 # How widely soils differ in the logarithm of a parameter. Without these, a conductivity that
@@ -29,6 +31,8 @@ SPREADS = {
 }
 USUAL_SPREAD = 0.25
 NO_EFFECT = 1e6  # A relative error beyond this comes from slopes that are only rounding error.
+SOLVER_ERROR = 0.005  # of the curve. It runs to one side, so more readings do not average it out
+ENTANGLED, LOOSE = 0.95, 0.1  # a correlation, and a relative standard error
 
 
 def fit_values(
@@ -93,3 +97,46 @@ def point_weights(experiments: list[Experiment], fit_until: float, n_parameters:
             "parameters. Fit more points, or fewer parameters."
         )
     return weights
+
+
+def judge(names: Sequence[str], fit: LeastSquaresFit) -> tuple[Array, list[str]]:
+    """Return the correlation between the estimates, and a sentence for each weakness of the fit.
+
+    The fit's residuals are relative to the measured values, and its Jacobian is by ln(parameter).
+    """
+    n_points, n_parameters = fit.jacobian.shape
+    inverse = np.linalg.inv(fit.jacobian.T @ fit.jacobian + 1e-12 * np.eye(n_parameters))
+    deviation = np.sqrt(np.diag(inverse))
+    correlation = inverse / np.outer(deviation, deviation)
+    variance = fit.residuals @ fit.residuals / max(n_points - n_parameters, 1)
+    relative_error = deviation * max(math.sqrt(variance), SOLVER_ERROR)
+
+    cautions, alone = [], relative_error > 5 * LOOSE
+    for i, j in combinations(range(n_parameters), 2):
+        if abs(correlation[i, j]) > ENTANGLED and relative_error[[i, j]].max() > LOOSE:
+            alone[[i, j]] = False
+            cautions.append(
+                f"The data cannot tell {names[i]} and {names[j]} apart (correlation "
+                f"{correlation[i, j]:+.3f}): a change in one is made up by the other. Use the "
+                "values only together, or measure one of them and fit the other."
+            )
+    cautions += [
+        f"The data hardly fix {name}: very different values fit almost as well."
+        for name, is_alone in zip(names, alone, strict=True)
+        if is_alone
+    ]
+    if n_points == n_parameters:
+        cautions.append("With one point for each parameter, nothing is left to test the fit.")
+    if (misfit := np.linalg.norm(fit.residuals)) > 0.1:
+        cautions.append(
+            f"The fit misses by {100 * misfit:.0f} % of what was measured. Check the boundary "
+            "values, start from other values, or fit other parameters."
+        )
+    elif misfit > SOLVER_ERROR and durbin_watson(fit.residuals) < 1:
+        cautions.append(
+            "The misses follow a smooth pattern, as noise would not. The model probably lacks "
+            "something, and the standard errors are then too small."
+        )
+    if not fit.converged:
+        cautions.append("The fit was still improving when it stopped. Start again from its values.")
+    return correlation, cautions

@@ -10,16 +10,16 @@ from scratch.numerics.arrays import Mask
 
 
 @dataclass(eq=False)
-class SideBySide:
+class Batch:
     """Arrays whose last axis runs over columns. A field may be another such set."""
 
     def parts(self) -> dict[str, Any]:
-        return {n: a for n, a in vars(self).items() if isinstance(a, np.ndarray | SideBySide)}
+        return {n: a for n, a in vars(self).items() if isinstance(a, np.ndarray | Batch)}
 
     def layout(self) -> tuple[Any, ...]:
         """Return the fields' names and shapes. Sets can be joined if these agree."""
         return tuple(
-            (name, part.layout() if isinstance(part, SideBySide) else part.shape[:-1])
+            (name, part.layout() if isinstance(part, Batch) else part.shape[:-1])
             for name, part in self.parts().items()
         )
 
@@ -29,14 +29,14 @@ class SideBySide:
         joined: dict[str, Any] = {}
         for name, first in columns[0].parts().items():
             every = [getattr(column, name) for column in columns]
-            is_set = isinstance(first, SideBySide)
+            is_set = isinstance(first, Batch)
             joined[name] = first.join(every) if is_set else np.concatenate(every, axis=-1)
         return replace(columns[0], **joined)
 
     def only(self, chosen: Mask) -> Self:
         """Return a copy that holds the chosen columns alone."""
         kept = {
-            name: part.only(chosen) if isinstance(part, SideBySide) else part.compress(chosen, -1)
+            name: part.only(chosen) if isinstance(part, Batch) else part.compress(chosen, -1)
             for name, part in self.parts().items()
         }
         return replace(self, **kept)
