@@ -31,7 +31,7 @@ def segregation_heave(soil: Soil, time: Array, frozen: Array, cold: Array, load:
 def konrad_design_heave(run: Run) -> Array | None:
     """Return the estimate (m) at each output time. It falls to zero once the frost has gone.
 
-    It is None unless frost goes down into thawed ground, and every soil that it reaches has a
+    It is None unless frost goes down into thawed soil, and every soil that it reaches has a
     segregation potential.
     """
     front, column = run.front_depth, run.column
@@ -40,8 +40,9 @@ def konrad_design_heave(run: Run) -> Array | None:
         for layer, top in zip(column.layers, column.interfaces, strict=False)
         if isinstance(layer.soil, Soil) and top < front.max()
     ]
-    is_from_top = (run.temperature[0] >= 0).all() and front[front > 0][:1].sum() < column.height
-    if not (reached and is_from_top) or any(soil.beta is not None for soil, _, _ in reached):
+    if not reached or any(soil.beta is not None or front[0] > top for soil, top, _ in reached):
+        return None
+    if front[front > 0][0] == column.height:  # The frost came from below.
         return None
     stress = run.pore_pressure + run.effective_stress
     load = np.array([np.interp(x, run.depth, row) for x, row in zip(front, stress, strict=True)])

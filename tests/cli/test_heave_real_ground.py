@@ -85,6 +85,12 @@ def test_a_road_opens_with_its_heave_frost_depth_and_design_figure(heave, capsys
     assert "Bare: design" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
+def test_where_the_design_method_does_not_apply_the_summary_says_so(heave, capsys):
+    frosted = "_C = { depth_mm = [0, 100], values = [-1, 3] }"
+    (run,) = heave(SPECIMEN, KONRAD | {"_C = 3": frosted})
+    assert run["konrad_design_heave_mm"] is None and "gives nothing here" in said(capsys)
+
+
 def test_meltwater_under_a_sealed_top_comes_first_with_its_remedy(heave, capsys):
     thaw = "= { time_h = [0, 24, 24.1, 36], values = [-8, -8, 10, 10] }"
     heave(SPECIMEN, KONRAD | {"_h = 24": "_h = 36", "= -8": thaw})

@@ -13,7 +13,7 @@ from scratch.reports.heave.results import DEPTHS, headline_table, shown_figures,
 from scratch.reports.heave.sweep import DESIGN, sweep_answer, sweep_sentences
 from scratch.reports.output import wrap
 from scratch.reports.page import format_cell
-from scratch.soil import Run, Soil, WaterFlux
+from scratch.soil import Run, Soil, WaterFlux, konrad_design_heave
 from scratch.studies.case import CaseResults
 from scratch.studies.fronts import starts_frozen
 
@@ -129,6 +129,12 @@ def _run_remarks(run: Run) -> list[str]:
             "with beta, heave rises with the hydraulic conductivity, and a measured one gives "
             "several times too much. Unless it is calibrated, check that it is not in cm/s, and "
             'give a segregation potential, or kind = "inert" for a clean sand.'
+        )
+    has_potential = any(soil.segregation_potential for soil in soils)
+    if has_potential and run.heave.max() > 1e-3 and konrad_design_heave(run) is None:
+        notes.append(
+            "Konrad's design method needs frost that goes down into thawed soil with a segregation "
+            "potential, so it gives nothing here. Where it applies, it may give twice our heave."
         )
     if soils and not run.column.lenses and np.nanmin(run.effective_stress) < -500:
         notes.append(
