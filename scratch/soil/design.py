@@ -40,9 +40,10 @@ def konrad_design_heave(run: Run) -> Array | None:
         for layer, top in zip(column.layers, column.interfaces, strict=False)
         if isinstance(layer.soil, Soil) and top < front.max()
     ]
-    if not reached or any(soil.beta is not None or front[0] > top for soil, top, _ in reached):
+    if not reached or any(soil.beta is not None for soil, _, _ in reached):
         return None
-    if front[front > 0][0] == column.height:  # The frost came from below.
+    starts_frozen = (run.temperature[0, run.depth > reached[0][1]] < 0).any()
+    if starts_frozen or front[front > 0][0] == column.height:  # or the frost came from below
         return None
     stress = run.pore_pressure + run.effective_stress
     load = np.array([np.interp(x, run.depth, row) for x, row in zip(front, stress, strict=True)])
