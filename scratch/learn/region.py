@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scratch.learn.kernels import blocks, minus_squared_distances
-from scratch.learn.replicates import SAMPLE_ROWS, near_replicate_groups
+from scratch.learn.replicates import SAMPLE_ROWS, near_replicate_groups, squared_gaps
 from scratch.learn.splits import group_numbers
-from scratch.numerics.arrays import Array, Indices, Mask
+from scratch.numerics.arrays import Array, Mask
 from scratch.numerics.checks import InputError, as_matrix
 
 USUAL_SHARE = 0.975  # A gap counts as usual if this share of tested rows has a neighbour as near.
@@ -91,17 +90,3 @@ def unit_scaled(X: Array, rows: Array) -> Array:
 def nearest_level(values: Array, levels: Array) -> Array:
     midpoints = (levels[:-1] + levels[1:]) / 2
     return levels.take(np.searchsorted(midpoints, values))
-
-
-def squared_gaps(X: Array, tested: Array, groups: tuple[Indices, Indices] | None = None) -> Array:
-    """The squared distance from each row of X to its nearest tested row.
-
-    Given the `groups` of X and of the tested rows, it is to the nearest in another group.
-    """
-    gaps = np.empty(len(X))
-    for block in blocks(len(X), len(tested)):  # A block at a time, to bound the memory.
-        counts = True if groups is None else groups[0][block, None] != groups[1]
-        gaps[block] = -minus_squared_distances(X[block], tested).max(
-            1, where=counts, initial=-np.inf
-        )
-    return np.maximum(gaps, 0)

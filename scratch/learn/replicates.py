@@ -76,11 +76,20 @@ def distance_of_a_new_specimen(rows: Array) -> float:
     generator = np.random.default_rng(0)
     start, end = rows[generator.integers(len(rows), size=(2, SAMPLE_ROWS))]
     new = start + generator.random((SAMPLE_ROWS, 1)) * (end - start)
-    nearest = [
-        -minus_squared_distances(new[block], rows).max(axis=1)
-        for block in blocks(len(new), len(rows))
-    ]
-    return float(np.sqrt(abs(np.median(np.concatenate(nearest)))))
+    return float(np.sqrt(np.median(squared_gaps(new, rows))))
+
+
+def squared_gaps(X: Array, tested: Array, groups: tuple[Indices, Indices] | None = None) -> Array:
+    """The squared distance from each row of X to its nearest tested row.
+
+    Given the `groups` of X and of the tested rows, it is to the nearest in another group.
+    """
+    gaps = np.empty(len(X))
+    for block in blocks(len(X), len(tested)):  # A block at a time, to bound the memory.
+        counts = True if groups is None else groups[0][block, None] != groups[1]
+        closeness = minus_squared_distances(X[block], tested)
+        gaps[block] = -closeness.max(axis=1, where=counts, initial=-np.inf)
+    return np.maximum(gaps, 0)
 
 
 def cells(Z: Array, rows: Indices) -> Iterator[Indices]:

@@ -1,6 +1,6 @@
-"""Is a study's quoted error honest? python -m tests.benchmarks.quoted_error [WORD].
+"""Is a study's quoted error honest? python -m tests.benchmarks.quoted_error [WORD [TABLES]].
 
-Each synthetic design is tested five times over. The RMSE that a study would quote is set against
+Each synthetic design is tested on five TABLES. The RMSE that a study would quote is set against
 the true one: that of its model on new batches, at untested levels inside the range.
 """
 
@@ -172,11 +172,12 @@ def quoted_over_true(tested, new):
     return predictor.verdict.rmse / truly["rmse"], truly["coverage"]
 
 
-def main(word=""):
+def main(word="", n_tables=5):
     print("| Design | Specimens | Quoted ÷ true | Coverage, % |\n|---|---|--:|--:|")
     for name, way, design in designs():
         if word in f"{name}, {way}":
-            ratios, covered = np.transpose([quoted_over_true(*design.tables(k)) for k in range(5)])
+            tables = map(design.tables, range(int(n_tables)))
+            ratios, covered = np.transpose([quoted_over_true(*pair) for pair in tables])
             cells = [name, way, f"{np.median(ratios):.2f}", f"{100 * covered.mean():.0f}"]
             print(f"| {' | '.join(cells)} |", flush=True)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from scratch.data import load_dataset
+from scratch.learn import ShortEquation
 from scratch.studies.strength import QUICK, run_study
 from scratch.studies.strength.rows import merged, rows_of
 from tests.benchmarks.quoted_error import GENERAL, SPECIAL, quoted_over_true
@@ -37,8 +38,8 @@ def triplicates(**labels):
 @pytest.mark.parametrize("seed", range(10))
 def test_merging_agrees_with_brute_force(seed):
     generator = np.random.default_rng(seed)
-    groups, labels = generator.permutation(60) % 45, generator.integers(-9, 50, 60).clip(-1)
-    linked = (groups[:, None] == groups) | ((labels[:, None] == labels) & (labels >= 0))
+    groups, labels = generator.permutation(60) % 45, generator.integers(60, size=60)
+    linked = (groups[:, None] == groups) | (labels[:, None] == labels)
     found = merged(groups, labels)
     assert np.array_equal(found[:, None] == found, np.linalg.matrix_power(linked, 64))
 
@@ -46,6 +47,11 @@ def test_merging_agrees_with_brute_force(seed):
 def test_specimens_numbered_afresh_in_each_batch_merge_nothing():
     assert grouping(triplicates(Specimen=[1, 2, 3] * 20)) == (None, 20)
     assert grouping(triplicates(Specimen=np.arange(60))) == (None, 20)
+
+
+def test_a_replicates_number_is_not_suggested_as_a_group():
+    columns = triplicates(Rep=[1, 2, 3] * 20, Site=np.arange(60) // 30)
+    assert load_dataset(columns, "q").remarks.likely_groups == ["Site"]
 
 
 def test_the_label_that_leaves_fewest_groups_is_taken_if_five_remain():
@@ -72,7 +78,8 @@ def test_two_specimens_that_are_alike_by_chance_stay_two_groups(n_specimens):
     columns = load_stages(n_specimens, seed=0)
     for twin in columns["water"], columns["density"]:
         twin[10:20] = twin[0] + 0.001
-    assert grouping(columns) == ("Specimen", n_specimens)
+    found, named = (rows_of(load_dataset(columns, "q", group=g)) for g in (None, "Specimen"))
+    assert found.label == "Specimen" and np.array_equal(found.groups, named.groups)
 
 
 def test_text_that_is_no_category_is_a_label_whatever_its_name():
@@ -117,8 +124,10 @@ def test_the_error_of_specimens_loaded_in_stages_holds_for_new_specimens():
     assert (study.merged_label, parted.merged_label) == ("Specimen", None)
     assert not np.ptp(study.held_out.folds.reshape(14, 10), axis=1).any()
     truly = study.predictor.predict(load_stages(100, seed=1)).scores()["rmse"]
-    assert 0.7 < study.accuracy.scores.rmse / truly < 1.5
     assert parted.accuracy.scores.rmse < 0.4 * truly
+    # With 14 specimens, one table's ratio is mostly the luck of its folds.
+    ratios = [quoted_over_true(load_stages(14, k), load_stages(100, seed=9))[0] for k in range(5)]
+    assert 0.7 < np.median(ratios) < 1.5
 
 
 def test_a_study_finds_batches_with_no_label():
@@ -132,3 +141,9 @@ def test_the_quoted_error_of_scattered_batches_is_near_the_true_one(name):
     design = replace((GENERAL | SPECIAL)[name], specimens=3, scattered=True)
     ratios, covered = np.transpose([quoted_over_true(*design.tables(k)) for k in range(5)])
     assert 0.8 < np.median(ratios) < 1.5 and covered.mean() > 0.85
+
+
+def test_counting_groups_does_not_cost_the_equation_a_weak_input():
+    rows = rows_of(dataset := load_dataset("synthetic-freeze-thaw"))
+    equation = ShortEquation().fit(rows.X, rows.y, rows.groups)
+    assert dataset.input_names.index("freezing_temperature") in equation.columns_

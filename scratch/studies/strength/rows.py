@@ -99,24 +99,25 @@ def grouped(dataset: Dataset) -> tuple[Indices, str | None]:
         within = replicate_groups(np.c_[replicates, labels])
         disagree = np.bincount(within)[within] < np.bincount(replicates)[replicates]
         kept = merged(within, replicate_groups(dataset.X)) if disagree.mean() < 0.5 else replicates
-        sizes = np.bincount(groups := merged(kept, labels))
+        # Numbered by their labels, the groups fall into the same folds as with --group.
+        groups = merged(np.where(labels < 0, labels.max() + 1 + kept, labels), kept)
+        sizes = np.bincount(groups)
         # In a dense table, neighbours can chain the labels into one group, and leave none to fit.
         if N_FOLDS <= len(sizes) <= best.max() and sizes.max() <= LARGEST_SHARE * len(groups):
             best, label = groups, name
     return best, label
 
 
-def merged(groups: Indices, labels: Indices) -> Indices:
-    """Join the groups that share a label, directly or through others. A label of −1 is blank."""
-    group, label = groups[labels >= 0], labels[labels >= 0]
+def merged(groups: Indices, links: Indices) -> Indices:
+    """Join the groups that share a number in `links`, directly or through others."""
     lowest = np.arange(groups.max() + 1)  # the lowest group that each is known to be joined to
     while True:
-        before, of_label = lowest.copy(), np.full(labels.max() + 1, len(lowest))
-        np.minimum.at(of_label, label, before[group])
-        np.minimum.at(lowest, before[group], of_label[label])
+        before, of_link = lowest.copy(), np.full(links.max() + 1, len(lowest))
+        np.minimum.at(of_link, links, before[groups])
+        np.minimum.at(lowest, before[groups], of_link[links])
         lowest = lowest[lowest]
         if np.array_equal(lowest, before):
-            return np.unique(lowest, return_inverse=True)[1][groups]
+            return np.unique(lowest[groups], return_inverse=True)[1]
 
 
 def fold_numbers(folds: list[Fold]) -> Indices:

@@ -324,6 +324,10 @@ def test_a_snow_depth_with_no_unit_asks_for_one(read, key, name):
     ("text", "said"),
     [
         (log("Time,Top", "{t},{c}"), "'Top': read as -7 to 1 °C, as the file gives no unit."),
+        (
+            log("Time,Top (0.1 °C)", "{t},{c}e1"),
+            "'Top (0.1 °C)': read as -70 to 10 tenths of °C, converted to °C.",
+        ),
         (log("Time,Top °F", "{t},{f}"), "'Top °F': read as 19.4 to 33.8 °F, converted to °C."),
     ],
 )
