@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from scratch.cli.progress import show_progress
+from scratch.cli import show_progress
 from scratch.data.cases import example_cases, read_case
 from scratch.numerics.checks import InputError
 from scratch.numerics.jobs import all_cores

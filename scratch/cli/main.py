@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor
 from importlib import import_module
 
 from scratch import __version__
-from scratch.cli.progress import send, show_progress
+from scratch.cli import send, show_progress
 from scratch.numerics.checks import InputError
 
 COMMANDS = {

@@ -5,7 +5,7 @@ import io
 import sys
 from pathlib import Path
 
-from scratch.cli.reading import add_reading_options, reading_options
+from scratch.cli import add_reading_options, reading_options
 from scratch.data import load_model, load_table
 from scratch.data.files import write_atomically
 from scratch.data.predictors.ranges import along_ranges

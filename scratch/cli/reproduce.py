@@ -2,7 +2,7 @@
 
 import argparse
 
-from scratch.cli.progress import show_progress
+from scratch.cli import show_progress
 from scratch.numerics.checks import InputError, check_count
 from scratch.numerics.jobs import all_cores
 from scratch.reports.output import OutputFolder, wrap

@@ -2,8 +2,7 @@
 
 import argparse
 
-from scratch.cli.progress import show_progress
-from scratch.cli.reading import add_reading_options, reading_options
+from scratch.cli import add_reading_options, reading_options, show_progress
 from scratch.data import BUNDLED, load_dataset
 from scratch.numerics.jobs import all_cores
 from scratch.reports.output import OutputFolder, wrap

@@ -11,14 +11,19 @@ from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
 
-from scratch.numerics.progress import Progress, silent
 from scratch.numerics.threads import ask_for_one_thread
 
 Result = TypeVar("Result")
+# How long work tells its caller where it has got to: the stage, the steps done, and all the steps.
+Progress = Callable[[str, int, int], None]
 
 MOST_WORKERS = 4  # Each takes memory, and a moment to start.
 
 workers: ContextVar[ProcessPoolExecutor | None] = ContextVar("workers", default=None)
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """Report no progress."""
 
 
 def start(function: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from scratch.numerics.arrays import Array, evenly_spaced, keep_freed_memory
 from scratch.numerics.checks import InputError, as_vector, check_count, check_number
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, silent
 from scratch.soil.column import Column
 from scratch.soil.grid import build_grid
 from scratch.soil.march import Job, March

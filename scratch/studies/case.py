@@ -7,7 +7,7 @@ from scratch.data.cases import Case, Setup
 from scratch.data.cases.plans import FEWEST_RUNS, SweepPlan, is_logarithmic
 from scratch.numerics import jobs
 from scratch.numerics.checks import InputError
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, silent
 from scratch.soil import Column, Run
 from scratch.studies.calibration.experiments import Calibration, Experiment, run_all
 from scratch.studies.calibration.fitting import fit_values

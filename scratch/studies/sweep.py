@@ -13,7 +13,7 @@ import numpy as np
 from scratch.numerics import jobs
 from scratch.numerics.arrays import Array, Mask
 from scratch.numerics.checks import InputError, check_count
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, silent
 from scratch.numerics.sampling import sobol_points
 from scratch.soil import Column, ColumnFailure, Run, Soil, konrad_design_heave, simulate_many
 from scratch.studies.fronts import thawed_depth

@@ -15,8 +15,8 @@ import numpy as np
 from scratch.explain.regression import durbin_watson
 from scratch.numerics.arrays import Array
 from scratch.numerics.checks import InputError, check_number
+from scratch.numerics.jobs import Progress
 from scratch.numerics.levenberg_marquardt import LeastSquaresFit
-from scratch.numerics.progress import Progress
 from scratch.studies.calibration.experiments import Calibration, Experiment, compare, run_all
 from scratch.studies.calibration.search import Search
 

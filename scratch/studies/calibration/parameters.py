@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from scratch.data.cases import Curve
 from scratch.numerics.checks import InputError, check_choice, check_count
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, silent
 from scratch.soil import Air, Column, Inert, Soil
 from scratch.studies.calibration.experiments import Calibration, Experiment
 from scratch.studies.calibration.fitting import fit_values

@@ -16,8 +16,8 @@ import numpy as np
 
 from scratch.numerics.arrays import Array
 from scratch.numerics.checks import InputError
+from scratch.numerics.jobs import Progress
 from scratch.numerics.levenberg_marquardt import LeastSquaresFit, levenberg_marquardt
-from scratch.numerics.progress import Progress
 from scratch.soil import Run
 from scratch.soil.meshing import cells_needed
 from scratch.studies.calibration.experiments import Experiment, compare, run_all

@@ -10,7 +10,7 @@ from scratch.learn.mlp import MLPRegressor
 from scratch.numerics import jobs
 from scratch.numerics.arrays import Array, Indices
 from scratch.numerics.checks import check_count, random_generator
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, silent
 from scratch.studies.heave.published import N_RUNS, N_TEST, N_TRAIN
 
 HIDDEN_UNITS = range(1, 11)

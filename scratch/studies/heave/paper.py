@@ -13,7 +13,7 @@ from scratch.learn import r2_score
 from scratch.numerics import jobs
 from scratch.numerics.arrays import Array
 from scratch.numerics.checks import check_count
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, silent
 from scratch.studies.heave import runs
 from scratch.studies.heave.importance import Importance, importance, interpolate
 from scratch.studies.heave.network import (

@@ -12,7 +12,7 @@ import numpy as np
 
 from scratch.numerics.arrays import Array
 from scratch.numerics.checks import InputError
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, silent
 from scratch.soil import Column, Soil, simulate
 from scratch.studies.calibration import calibrate
 from scratch.studies.calibration.experiments import Experiment, run_all

@@ -8,8 +8,7 @@ import numpy as np
 from scratch.learn.base import Regressor
 from scratch.learn.splits import Fold
 from scratch.numerics.arrays import Array, Indices
-from scratch.numerics.jobs import finish, start
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, finish, silent, start
 from scratch.studies.strength.effort import Effort
 from scratch.studies.strength.rows import Rows, at_most, folds_to_reach, thinned
 from scratch.studies.strength.scores import Accuracy, Scores, accuracy_of, scores_of

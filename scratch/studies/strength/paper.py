@@ -27,8 +27,7 @@ from scratch.learn.base import Regressor
 from scratch.learn.splits import replicate_groups
 from scratch.numerics.arrays import Array
 from scratch.numerics.checks import InputError, check_count
-from scratch.numerics.jobs import start
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, silent, start
 from scratch.studies.strength.choosing import Choice, Trial, score_folds, try_model
 from scratch.studies.strength.deterioration import Deterioration, deterioration
 from scratch.studies.strength.effort import Effort, effort_for

@@ -10,8 +10,7 @@ from scratch.learn import PCA, Pipeline, clone, root_mean_squared_error
 from scratch.learn.base import Regressor
 from scratch.learn.splits import Fold
 from scratch.numerics.arrays import Array
-from scratch.numerics.jobs import finish, start
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, finish, silent, start
 from scratch.numerics.student_t import critical_t
 from scratch.studies.strength.choosing import Choice
 from scratch.studies.strength.effort import Effort

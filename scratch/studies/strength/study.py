@@ -12,8 +12,7 @@ from scratch.learn.base import Regressor
 from scratch.learn.splits import Fold
 from scratch.numerics.arrays import Array, Indices, Mask
 from scratch.numerics.checks import check_choice, check_count
-from scratch.numerics.jobs import start
-from scratch.numerics.progress import Progress, silent
+from scratch.numerics.jobs import Progress, silent, start
 from scratch.studies.strength.answers import (
     Contour,
     Contributions,
