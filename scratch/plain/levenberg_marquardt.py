@@ -1,7 +1,7 @@
 """Levenberg–Marquardt, and Bayesian regularisation (chapter 9).
 
 To minimise the cost Σr² + λ Σx², treat the residuals r(x) as linear, with the Jacobian J. That is
-the Gauss–Newton step. A damping μ shortens it, and turns it downhill, until the cost falls:
+the Gauss–Newton step. A damping μ shortens it, towards steepest descent, until the cost falls:
 
     (JᵀJ + (λ + μ) I) step = −(Jᵀr + λ x)
 
@@ -70,15 +70,15 @@ def bayesian_regularisation(
     damping: float = 0.01,
     max_iter: int = 100,
 ) -> tuple[Array, float, float, float]:
-    """Return x, α, β and γ, after `max_iter` turns of a step and a new penalty."""
+    """Return x, α, β and γ, after `max_iter` iterations of a step and a new penalty."""
     x, penalty, tiny = checked("start", start, "parameters"), 0.1, 1e-12
-    for turn in range(1, max_iter + 1):
+    for iteration in range(1, max_iter + 1):
         J = jacobian(x)
         x, damping = step_down(residuals, J, x, penalty, damping)
         r, gamma = residuals(x), effective_parameters(J.T @ J, penalty)
         alpha = (gamma + tiny) / (x @ x + tiny)
         beta = (max(len(r) - gamma, 0) + tiny) / (r @ r + tiny)
-        if turn >= 6:  # any sooner, and the misfit of a random start would pass for noise
+        if iteration >= 6:  # any sooner, and the misfit of a random start would pass for noise
             penalty = alpha / beta
     return x, alpha, beta, gamma
 

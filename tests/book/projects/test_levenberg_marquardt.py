@@ -12,8 +12,8 @@ MISTAKES = [
     ("new_x, damping = step_down", "new_x, _ = step_down"),
     ("eigenvalues / (eigenvalues + penalty)", "penalty / (eigenvalues + penalty)"),
     ("len(r) - gamma", "len(r)"),
-    ("turn >= 6", "True"),
-    ("turn >= 6", "turn >= 7"),
+    ("iteration >= 6", "True"),
+    ("iteration >= 6", "iteration >= 7"),
     ("penalty = alpha / beta", "penalty = beta / alpha"),
     ("(r @ r + tiny)", "(r @ r)"),
     ("trial = x - np", "trial = x + np"),
@@ -126,7 +126,7 @@ def test_effective_parameters(project):
 
 
 def test_precisions(project):
-    """bayesian_regularisation: the first turns"""
+    """bayesian_regularisation: the first iterations"""
     inputs = {"residuals": linear_residuals, "jacobian": linear_jacobian, "start": np.zeros(3)}
     inputs |= {"damping": 0.01, "max_iter": 6}
     x, gamma = ridge(0.1), np.trace(A @ np.linalg.solve(A.T @ A + 0.1 * np.eye(3), A.T))
@@ -134,7 +134,7 @@ def test_precisions(project):
     hint = "Return (x, alpha, beta, gamma)."
     compare("the number of results", len(found), 4, hint=hint, inputs=inputs)
     for what, actual, expected, hint in [
-        ("x", found[0], x, "Each of the first six turns uses the penalty 0.1."),
+        ("x", found[0], x, "Each of the first six iterations uses the penalty 0.1."),
         ("gamma", found[3], gamma, "Use the penalty with which the step was taken."),
         ("alpha", found[1], gamma / (x @ x), "alpha is gamma over the sum of squared parameters."),
         ("beta", found[2], (6 - gamma) / np.sum((A @ x - Y) ** 2), "len(r) - gamma goes on top."),
@@ -147,7 +147,7 @@ def test_precisions(project):
     gradient = A.T @ (A @ x - Y) + alpha / beta * x
     seventh = x - np.linalg.solve(A.T @ A + (alpha / beta + 1) * np.eye(3), gradient)
     inputs["max_iter"] = 7
-    hint = "The seventh turn uses the sixth's alpha / beta, and the damping that it handed on."
+    hint = "The seventh iteration uses the alpha / beta and the damping that the sixth left."
     x = call(project.bayesian_regularisation, inputs)[0]
     compare("x", x, seventh, hint=hint, inputs=inputs)
 
@@ -161,7 +161,7 @@ def test_evidence(project):
 
     inputs = {"residuals": linear_residuals, "jacobian": linear_jacobian, "start": np.zeros(3)}
     x, alpha, beta, _ = call(project.bayesian_regularisation, inputs)
-    hint = "From the sixth turn on, set the penalty to alpha / beta, whether or not the steps "
+    hint = "From the sixth iteration on, set the penalty to alpha / beta, whether or not the steps "
     hint += "succeeded. Keep going when a step fails."
     compare(
         "x, against the fit with your alpha / beta", x, ridge(alpha / beta), hint=hint, atol=1e-5
