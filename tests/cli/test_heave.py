@@ -30,6 +30,7 @@ def edited_example(folder, name, changes):
     return path.name
 
 
+@pytest.mark.slow
 def test_with_no_case_the_papers_column_runs_with_and_without_lenses(tmp_path, capsys):
     assert main(["heave"]) == 0
     out = tmp_path / "results" / "heave"
@@ -63,6 +64,7 @@ def test_a_case_is_calibrated_and_its_text_stays_text(tmp_path, capsys):
     assert "<b>$x" not in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_what_would_be_misread_is_remarked_on(tmp_path, capsys):
     changes = {"2.5e-10": "2e-7", "\ntemperature_C = 5": "\ntemperature_C = -2", "C = -5": "C = 4"}
     changes |= {"duration_h = 60": "duration_days = 11", 'lenses = "both"': ""}
@@ -72,6 +74,7 @@ def test_what_would_be_misread_is_remarked_on(tmp_path, capsys):
         assert words in page
 
 
+@pytest.mark.slow
 def test_a_cold_night_in_a_long_case_is_among_the_outputs(tmp_path):
     night = "{ time_h = [0, 482, 483, 486, 487, 2400], values = [5, 5, -5, -5, 5, 5] }"
     text = example_cases()["paper-column"].read_text(encoding="utf-8")
@@ -88,12 +91,14 @@ def coarse_run(name):
     return run
 
 
+@pytest.mark.slow
 def test_ten_cycles_heave_and_settle_ten_times():
     heave = coarse_run("freeze-thaw-cycles").heave
     assert np.count_nonzero(np.diff(heave > heave.max() / 2)) == 20
     assert abs(heave[-1]) < 0.05 * heave.max()
 
 
+@pytest.mark.slow
 def test_a_year_on_three_layers_freezes_and_thaws():
     run = coarse_run("layered-year")
     assert run.column.height == pytest.approx(3)

@@ -61,6 +61,7 @@ def said(capsys):
     return " ".join(capsys.readouterr().out.split())
 
 
+@pytest.mark.slow
 def test_frozen_ground_with_no_excess_ice_is_remarked_on(heave, capsys):
     heave(SPECIMEN, {f"_C = {old}": "_C = -0.3" for old in (3, -8, 2)})
     assert "No layer has excess_ice" in said(capsys)
@@ -71,6 +72,7 @@ def test_frozen_gravel_is_refused_with_the_keys_to_use(heave):
     assert 'kind = "inert"' in message and "segregation_potential_mm2_per_s_K" in message
 
 
+@pytest.mark.slow
 def test_a_road_opens_with_its_heave_frost_depth_and_design_figure(heave, capsys, tmp_path):
     runs = heave("road")
     heaves, designs = (
@@ -85,12 +87,14 @@ def test_a_road_opens_with_its_heave_frost_depth_and_design_figure(heave, capsys
     assert "Bare: design" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_where_the_design_method_does_not_apply_the_summary_says_so(heave, capsys):
     frosted = "_C = { depth_mm = [0, 100], values = [-1, 3] }"
     (run,) = heave(SPECIMEN, KONRAD | {"_C = 3": frosted})
     assert run["konrad_design_heave_mm"] is None and "gives nothing here" in said(capsys)
 
 
+@pytest.mark.slow
 def test_meltwater_under_a_sealed_top_comes_first_with_its_remedy(heave, capsys):
     thaw = "= { time_h = [0, 24, 24.1, 36], values = [-8, -8, 10, 10] }"
     heave(SPECIMEN, KONRAD | {"_h = 24": "_h = 36", "= -8": thaw})
@@ -98,6 +102,7 @@ def test_meltwater_under_a_sealed_top_comes_first_with_its_remedy(heave, capsys)
     assert "mm of meltwater has not drained" in first and 'water = "drained"' in first
 
 
+@pytest.mark.slow
 def test_a_thaw_test_settles_by_its_excess_ice_and_its_compression(heave, tmp_path, monkeypatch):
     labels, plot = [], column.plot_series
     monkeypatch.setattr(column, "plot_series", lambda *a: labels.append(a[2]) or plot(*a))
@@ -120,6 +125,7 @@ def test_a_clay_that_is_crushed_is_told_of_its_indices(heave):
     assert "compression_index" in heave(SPECIMEN, clay, status=1)
 
 
+@pytest.mark.slow
 def test_tests_under_several_loads_open_with_their_constants(heave, capsys):
     runs = heave("several-loads", cells=100)
     fitted = [each["calibrated"] for each in runs[0]["calibration"]["parameters"].values()]
@@ -130,6 +136,7 @@ def test_tests_under_several_loads_open_with_their_constants(heave, capsys):
         assert last == pytest.approx(run["final_heave_mm"], abs=1e-4)
 
 
+@pytest.mark.slow
 def test_where_nothing_freezes_beta_has_no_standard_error_and_needs_no_warning(heave, capsys):
     fit = '[calibration]\nparameters = ["beta"]\nheave_mm = { time_h = [6, 24], values = [1, 3] }'
     (run,) = heave(SPECIMEN + fit, {"= -8": "= 2"})

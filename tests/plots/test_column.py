@@ -54,6 +54,7 @@ def test_a_front_that_rises_from_the_base_is_drawn(run):
     assert 30 < axes.lines[1].get_ydata()[-1] < 60
 
 
+@pytest.mark.slow
 def test_a_frost_at_the_surface_does_not_hide_the_thaw_beneath():
     top = Table([0, 20 * 3600, 21 * 3600, 24 * 3600], [8, 8, -3, -3])
     run = simulate(Column(Inert(1, 2, 2e6, 2e6, 0.3), 0.5, -1, top, -1), 24 * 3600, times=25)

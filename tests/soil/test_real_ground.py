@@ -28,6 +28,7 @@ from tests.soil.real_ground import FOAM, GRAVEL, YEAR, konrad_silt, soft_clay, s
 STIFF_SILT = silt(hydraulic_conductivity=1e-9, solid_conductivity=2.5, modulus=1e7)
 
 
+@pytest.mark.slow
 def test_a_column_in_equilibrium_stays_so():
     soils = [GRAVEL, FOAM, STIFF_SILT, soft_clay(permeability_index=0.5), konrad_silt()]
     layers = [Layer(soil, 0.4) for soil in soils]
@@ -47,6 +48,7 @@ def test_a_column_in_equilibrium_stays_so():
         assert run.final_lens is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("load", [0, 50e3, 100e3, 200e3])
 def test_intake_follows_konrads_law_and_the_run_reports_his_potential(load):
     np.testing.assert_allclose(real_ground.konrad_ratios(load), 1, atol=0.1)
@@ -57,11 +59,13 @@ def test_fox_and_pus_large_strain_consolidation():
     np.testing.assert_allclose(real_ground.fox_and_pu_settlements(), published, rtol=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ratio", [0.5, 1, 2])
 def test_morgenstern_and_nixons_thaw_consolidation(ratio):
     assert real_ground.thaw_consolidation_error(ratio) < 0.03
 
 
+@pytest.mark.slow
 def test_neumanns_front_in_inert_ground_under_air():
     assert real_ground.inert_front_error() < 0.01
 
@@ -70,6 +74,7 @@ def test_air_snow_and_layers_resist_heat_in_series():
     assert real_ground.series_error() < 1e-6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("remembers", [False, True])
 def test_thaw_settlement_is_the_excess_ice_plus_the_compression(remembers):
     assert real_ground.thaw_settlement_error(remembers) < 0.01
@@ -81,6 +86,7 @@ def test_the_n_factor_for_freezing_scales_cold_air_alone():
     np.testing.assert_allclose(run.face_temperature[[0, 3, 6, 9, 12], 0], [9, 4.5, 0, -1.5, -3])
 
 
+@pytest.mark.slow
 def test_a_base_plate_just_below_zero_does_not_pump_water_on_any_grid():
     def specimen(base):
         plate = Table([0, 8 * HOUR, 8.1 * HOUR, DAY], [3, 3, base, base])
@@ -111,6 +117,7 @@ def test_a_melting_lens_draws_no_water(thawing):
     assert thawing.lens_thickness[30].sum() > 0.02
 
 
+@pytest.mark.slow
 def test_the_final_lens_is_found_in_a_run_that_goes_on_to_thaw():
     top = Table(np.array([0, 48, 48.1, 60]) * HOUR, [-4, -4, 10, 10])
     test = Column(konrad_silt(), 0.1, 2, top, 2, 50e3, water_table_depth=0)
@@ -150,6 +157,7 @@ def test_soil_remembers_its_greatest_stress():
     np.testing.assert_allclose(run.void_ratio.mean(axis=1), [1.5, 1.05, 1.15], rtol=1e-3)
 
 
+@pytest.mark.slow
 def test_soft_clay_settles_for_good_by_less_in_each_cycle():
     hours = np.r_[0, np.concatenate([120 * n + np.array([1, 12, 13, 120]) for n in range(3)])]
     top = Table(hours * HOUR, [3, *3 * [-8, -8, 3, 3]])
@@ -193,6 +201,7 @@ def test_a_path_is_never_more_than_wholly_frozen():
     assert resistivity.min() > 0.999e11 and resistivity.max() < 1.001e13
 
 
+@pytest.mark.slow
 def test_the_segregation_potential_counts_water_from_the_soil_however_far_the_reservoir():
     top = Table(np.array([0, 30, 30.1, 35]) * DAY, [-6, -6, 6, 6])
     ground = column(soil=konrad_silt(hydraulic_conductivity=1e-8), top_temperature=top, surcharge=0)
@@ -203,6 +212,7 @@ def test_the_segregation_potential_counts_water_from_the_soil_however_far_the_re
     assert far == pytest.approx(near, rel=0.15)
 
 
+@pytest.mark.slow
 def test_two_fronts_or_one_that_still_advances_have_no_final_lens():
     frost = Table(np.array([0, 20, 20.1, 24]) * HOUR, [-4, -4, 4, 4])
     ground = column(soil=konrad_silt(), height=2, top_temperature=frost, surcharge=0)

@@ -34,6 +34,7 @@ def frozen():
     return simulate(column(), 60 * HOUR, cells=200, tolerance=2e-5)
 
 
+@pytest.mark.slow
 def test_fields_have_a_row_a_time_and_start_at_rest(frozen):
     assert frozen.time[[0, -1]].tolist() == [0, 60 * HOUR]
     for field in (frozen.temperature, frozen.void_ratio, frozen.ice_saturation, frozen.elevation):
@@ -172,6 +173,7 @@ def test_a_short_cold_snap_in_a_long_table_is_not_stepped_over():
     assert run.temperature[1].min() < 4.5
 
 
+@pytest.mark.slow
 def test_a_short_frost_in_a_long_run_shows_in_full_as_a_function_or_a_table():
     start, end, rough = 482 * HOUR, 488 * HOUR, {"cells": 20, "tolerance": 1e-3}
     alone = simulate(column(), end - start, **rough)
@@ -197,6 +199,7 @@ def test_times_that_differ_by_rounding_share_a_step():
     np.testing.assert_allclose(run.face_temperature[:, 0], ramp.values, atol=1e-8)
 
 
+@pytest.mark.slow
 def test_together_is_the_same_as_alone_and_a_failure_loses_no_other():
     crushed = column(top_temperature=5, surcharge=Table([0, 10 * HOUR, DAY], [0, 0, 5e6]))
     columns = [column(), crushed, column(soil=CLAY, lenses=False, top_temperature=THAW)]

@@ -12,19 +12,23 @@ from tests.soil import manufactured, verification
 from tests.soil.columns import DAY, HOUR, column
 
 
+@pytest.mark.slow
 def test_order_is_two_in_space():
     np.testing.assert_allclose(manufactured.order_in_space(), 2, atol=0.1)
 
 
+@pytest.mark.slow
 def test_order_is_two_in_time():
     np.testing.assert_allclose(manufactured.order_in_time(), 2, atol=0.1)
 
 
+@pytest.mark.slow
 def test_the_measure_of_order_notices_backward_euler(monkeypatch):
     monkeypatch.setattr(stepping, "bdf2_weights", lambda step, last_step: (0 * step, 1 * step))
     np.testing.assert_allclose(manufactured.order_in_time(), 1, atol=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("days", "published"), [(1, 0.0838), (20, 0.3746)])
 def test_neumann_front(days, published):
     assert NeumannThaw().front(days * DAY) == pytest.approx(published, rel=1e-3)
@@ -45,10 +49,12 @@ def test_terzaghi_consolidation_with_two_drains():
     assert verification.terzaghi_error(drains_at_top=True) < 0.005
 
 
+@pytest.mark.slow
 def test_lenses_do_not_change_the_heave_of_a_closed_column():
     assert verification.closed_column_error(lenses=True) < 1e-8
 
 
+@pytest.mark.slow
 def test_the_example_reaches_its_converged_heave():
     elastic, lensed = simulate_many([column(lenses=False), column()], 60 * HOUR)
     assert elastic.heave_ratio[-1] == pytest.approx(8.54, rel=0.01)

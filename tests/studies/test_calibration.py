@@ -21,6 +21,7 @@ def heave_of(column, time=TIME):
     return simulate(column, time[-1], times=time, **COARSE).heave[1:]
 
 
+@pytest.mark.slow
 def test_known_parameters_are_recovered_and_later_points_are_unseen():
     truth = {"hydraulic_conductivity": 5e-10, "beta": -14}
     heave = heave_of(with_values(COLUMN, truth))
@@ -33,6 +34,7 @@ def test_known_parameters_are_recovered_and_later_points_are_unseen():
     assert fit.cautions == []
 
 
+@pytest.mark.slow
 def test_standard_error_is_where_the_sum_of_squares_has_risen_by_the_variance():
     heave = heave_of(COLUMN) + np.random.default_rng(0).normal(0, 4e-4, len(TIME))
     fit = calibrate(COLUMN, TIME, heave, ["beta"], **COARSE)
@@ -44,6 +46,7 @@ def test_standard_error_is_where_the_sum_of_squares_has_risen_by_the_variance():
     assert (below + above) / 2 - best == pytest.approx(best / (len(TIME) - 1), rel=0.25)
 
 
+@pytest.mark.slow
 def test_one_point_fixes_one_parameter_of_the_chosen_layer():
     layered = replace(COLUMN, soil=[Layer(SOIL, 0.02), Layer(SOIL, 0.08)])
     fit = calibrate(layered, [TIME[-1]], [0.007], ["beta"], layer=1, **COARSE)
@@ -55,6 +58,7 @@ def test_one_point_fixes_one_parameter_of_the_chosen_layer():
         calibrate(layered, TIME, TIME / 1e8)
 
 
+@pytest.mark.slow
 def test_a_settlement_curve_cannot_fix_beta_which_stays_put():
     load = {"surcharge": lambda time: 1e4 * min(time / 600, 1), "top_temperature": 5}
     column, time = replace(COLUMN, **load), TIME / 30
@@ -92,6 +96,7 @@ def test_a_smooth_misfit_is_told_from_noise_of_the_same_size():
     assert cautions(np.random.default_rng(0).normal(size=40)) == []
 
 
+@pytest.mark.slow
 def test_a_fine_grid_is_approached_by_way_of_a_rough_one():
     stages, fine = [], {"cells": 200, "tolerance": 1e-3}
     fit = calibrate(
@@ -108,6 +113,7 @@ def test_a_fine_grid_is_approached_by_way_of_a_rough_one():
     )
 
 
+@pytest.mark.slow
 def test_a_parameter_with_a_slight_effect_still_leaves_its_start():
     stiff, rest = replace(SOIL, modulus=2.4e6), Layer(SOIL, 0.098)
     load = {"surcharge": Table([0, 60, TIME[-1]], [0, 5e4, 5e4]), "top_temperature": 5}
@@ -116,6 +122,7 @@ def test_a_parameter_with_a_slight_effect_still_leaves_its_start():
     assert fit.values["modulus"] == pytest.approx(2.4e6, rel=0.15)
 
 
+@pytest.mark.slow
 def test_an_effect_that_is_lost_in_the_rough_grids_error_is_sought_on_the_fine_one(monkeypatch):
     fine = {"cells": 40, "tolerance": 1e-4}
     monkeypatch.setattr(search, "rough_settings", lambda *_: {"cells": 3, "tolerance": 1e-2})
@@ -124,6 +131,7 @@ def test_an_effect_that_is_lost_in_the_rough_grids_error_is_sought_on_the_fine_o
     assert fit.values["alpha"] == pytest.approx(-8, rel=0.03)
 
 
+@pytest.mark.slow
 def test_devon_silt_is_fitted_to_0_4_mm():
     case = read_case(example_cases()["devon-silt"])
     column, curve = replace(case.columns[0], lenses=False), case.setups[0].curves[0]

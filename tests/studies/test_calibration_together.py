@@ -20,6 +20,7 @@ TIME = 3600.0 * np.array([6, 12, 24])
 KONRAD = Soil(1e-8, 2.5, 0.6, -5, None, 1e7, segregation_potential=1e-9, pressure_sensitivity=1e-5)
 
 
+@pytest.mark.slow
 def test_tests_under_three_loads_fix_what_one_alone_cannot():
     truth = {"segregation_potential": 1.6e-9, "pressure_sensitivity": 7e-6}
     experiments = []
@@ -35,6 +36,7 @@ def test_tests_under_three_loads_fix_what_one_alone_cannot():
     assert alone.correlation[0, 1] > ENTANGLED > together.correlation[0, 1]
 
 
+@pytest.mark.slow
 def test_water_let_out_under_a_load_gives_the_conductivity():
     soil, time = Soil(1e-9, 2, 0.6, -5, -20, 1e7), np.array([100.0, 400, 900])
     column = Column(soil, 0.5, 5, 5, 5, lambda t: 1e5 * min(t, 1), lenses=False)
@@ -57,6 +59,7 @@ def test_steady_temperatures_give_the_conductivities_of_snow_and_of_a_layer():
     assert fit.column.layers[0].soil == rock
 
 
+@pytest.mark.slow
 def test_degrees_do_not_drown_millimetres():
     column = Column(Soil(2.5e-10, 1.2, 0.6, -5, -20, 1.2e6), 0.1, 5, -5, 5, lenses=False)
     truth = {"hydraulic_conductivity": 5e-10, "solid_conductivity": 2.5}
@@ -86,6 +89,7 @@ def test_bad_input_is_refused(quantity, depth, parameter, message):
         calibrate_together([Experiment(Column(KONRAD, 0.1, 2, -4, 2), curves)], [parameter])
 
 
+@pytest.mark.slow
 def test_the_segregation_potential_alone_fits_devon_silts_first_five_points():
     setup = read_case(example_cases()["devon-silt"]).setups[0]
     soil = replace(KONRAD, hydraulic_conductivity=1e-9, solid_conductivity=3, void_ratio=38 / 62)
@@ -97,6 +101,7 @@ def test_the_segregation_potential_alone_fits_devon_silts_first_five_points():
     assert fit.rmse < 0.4e-3
 
 
+@pytest.mark.slow
 def test_the_permafrost_site_is_near_gipl_in_both_years_with_nothing_fitted():
     case = replace(read_case(example_cases()["permafrost-site"]), solver={"cells": 100})
     results = run_case(case)
@@ -107,6 +112,7 @@ def test_the_permafrost_site_is_near_gipl_in_both_years_with_nothing_fitted():
     assert f"Year by year: {first:.2f}, {second:.2f} K." in heave_summary(results)[2]
 
 
+@pytest.mark.slow
 def test_a_dense_record_is_thinned_for_the_fit_and_scored_whole():
     column = Column(Inert(2, 2, 2e6, 2e6), 1.0, 10, 20, 10)
     time = 10.0 * np.arange(1, 1201)

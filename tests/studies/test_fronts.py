@@ -19,6 +19,7 @@ def figures(profile, mean, years=2):
     return headlines(simulate(ground, years * YEAR, cells=40, tolerance=1e-2))
 
 
+@pytest.mark.slow
 def test_permafrost_that_is_thinner_than_half_the_column_has_a_thaw_depth():
     found = figures(([0, 1, 5, 20], [-14, -5, 0, 1]), mean=-4)
     assert 500 < found["thaw_depth_mm"] < 4000 and found["frost_depth_mm"] > 4500
@@ -29,11 +30,13 @@ def test_a_winters_frost_has_none(years):
     assert figures(([0, 0.3, 5, 20], [-6, 0, 6, 7]), 6, years)["thaw_depth_mm"] is None
 
 
+@pytest.mark.slow
 def test_permafrost_that_thaws_away_is_thawed_no_deeper_than_it_was_frozen():
     found = figures(([0, 1, 7, 20], [-8, -1, 0, 1]), mean=4, years=12)
     assert found["thaw_depth_mm"] == found["frost_depth_mm"] < 8000
 
 
+@pytest.mark.slow
 def test_permafrost_that_grows_from_thawed_ground_has_a_thaw_depth_in_each_year():
     ground = Column(GRAVEL, 20, 1, lambda t: -6 - 12 * np.cos(2 * np.pi * t / YEAR), HeatFlux(0))
     run = simulate(ground, 3 * YEAR, cells=40, tolerance=1e-2)
@@ -45,6 +48,7 @@ def test_permafrost_that_grows_from_thawed_ground_has_a_thaw_depth_in_each_year(
     assert labels == ["", "Greatest frost depth (m)", "Greatest thaw depth (m)"]  # and no heave
 
 
+@pytest.mark.slow
 def test_excess_ice_at_exactly_zero_thaws_as_it_does_just_below():
     icy = silt(hydraulic_conductivity=1e-8, excess_ice=0.2)
     cores = (

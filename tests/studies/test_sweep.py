@@ -55,6 +55,7 @@ def rows_of(path):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_a_sweep_finds_a_known_law_and_predict_reads_its_model(tmp_path, capsys):
     case = swept(tmp_path, f'{K} = [1e-9, 1e-7], "clay.modulus_MPa" = [2, 10]')
     assert main(["heave", str(case), "--out", str(tmp_path / "out")]) == 0
@@ -80,6 +81,7 @@ def test_a_sweep_finds_a_known_law_and_predict_reads_its_model(tmp_path, capsys)
     assert "simulated runs" in "".join(capsys.readouterr())
 
 
+@pytest.mark.slow
 def test_failed_columns_are_counted_and_named(tmp_path, capsys):
     """A reservoir that stands high enough lifts the soil, which the model cannot follow."""
     case = swept(tmp_path, "base.water_level_m = [0, 8], water_table_depth_m = [0, 0.1]")
@@ -94,12 +96,14 @@ def test_failed_columns_are_counted_and_named(tmp_path, capsys):
     assert printed.count("lifted") == 1 < len(failed)
 
 
+@pytest.mark.slow
 def test_a_sweep_in_which_nearly_all_fail_is_refused(tmp_path):
     case = read_case(swept(tmp_path, "base.water_level_m = [5, 50]"))
     with pytest.raises(InputError, match=r"of 32 columns failed.*lifted"):
         run_case(case)
 
 
+@pytest.mark.slow
 def test_where_nothing_changes_no_value_is_said_to_matter(tmp_path, capsys):
     assert main(["heave", str(swept(tmp_path, "beta = [-30, -9]")), "--out", str(tmp_path)]) == 0
     printed = " ".join(capsys.readouterr().out.split())
@@ -109,6 +113,7 @@ def test_where_nothing_changes_no_value_is_said_to_matter(tmp_path, capsys):
     assert printed.index("the file's own values") < printed.index("Nothing froze")
 
 
+@pytest.mark.slow
 def test_where_nothing_heaves_the_model_is_of_the_frost_depth(tmp_path, capsys):
     """A metre of dry rock comes to a straight profile, so its frost depth is T / (T − 5) m."""
     rock = """duration_days = 200
@@ -152,6 +157,7 @@ def test_sobol_indices_take_a_logarithmic_range_as_even_in_its_logarithm():
     assert 0.99 < surrogate.r2 < surrogate.model.score(X, surrogate.y)
 
 
+@pytest.mark.slow
 def test_no_value_is_blamed_for_what_the_model_cannot_learn(tmp_path):
     results = run_case(read_case(swept(tmp_path, "modulus_MPa = [2, 10]")))
     heave = results.surrogates["heave"]
@@ -170,6 +176,7 @@ def seasons(tmp_path, vary):
     return run_case(read_case(tmp_path / "case.toml"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "vary", ["duration_h = [200, 2000]", "top.temperature_C.period_h = [20, 200]"]
 )
@@ -178,6 +185,7 @@ def test_a_run_with_more_cycles_than_the_files_own_still_shows_each(tmp_path, va
     assert min(len(course["time"]) for course in sweep.courses.values()) > 10 * 10
 
 
+@pytest.mark.slow
 def test_two_parts_of_one_wave_can_vary(tmp_path):
     results = seasons(
         tmp_path, "top.temperature_C.mean = [2, 5], top.temperature_C.amplitude = [8, 10]"
@@ -186,6 +194,7 @@ def test_two_parts_of_one_wave_can_vary(tmp_path):
     assert "reached the base" not in " ".join(sweep_sentences(results, results.sweep))
 
 
+@pytest.mark.slow
 def test_a_frost_depth_that_is_cut_off_by_the_base_is_named(tmp_path):
     results = seasons(tmp_path, "base.temperature_C = [-3, 3]")
     frozen_bases = np.sum(results.sweep.X < 0)

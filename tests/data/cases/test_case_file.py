@@ -165,6 +165,7 @@ def mutated(text, generator):
     return text[:place] + generator.choice('[]{}=",.-0e_\n\0é') + text[place + 1 :]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", example_cases())
 def test_a_mutated_case_gives_a_result_or_a_message(tmp_path, name):
     generator, files = random.Random(name), read_case(example_cases()[name]).files
