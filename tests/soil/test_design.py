@@ -48,6 +48,15 @@ def test_under_the_hand_methods_assumptions_the_solver_draws_the_same_water():
     assert 0.9 < run.water_intake[-1] / by_hand < 1
 
 
+def test_at_an_advancing_front_the_estimate_counts_the_soils_whole_weight_and_its_heave():
+    run = simulate(Column(konrad_silt(), 4, 4, -8, 4, water_table_depth=0), 60 * DAY, **ROUGH)
+    front, heave = ((x[1:] + x[:-1]) / 2 for x in (run.front_depth, run.heave))
+    rate = SP0 * np.exp(-1e-5 * 9.81 * 2000 * front) * 8 / (front + heave)
+    by_hand = 1.09 * rate @ np.diff(run.time) + 0.09 * 0.375 * run.frost_depth
+    assert konrad_design_heave(run)[-1] == pytest.approx(by_hand, rel=0.005)
+    assert run.heave[-1] < 0.7 * by_hand
+
+
 def test_under_insulation_the_gradient_is_that_in_the_soil():
     """Once the front is at rest, the flux through the foam crosses the frozen soil too."""
     soil = konrad_silt(segregation_potential=1e-12, hydraulic_conductivity=1e-9, alpha=-50)

@@ -269,6 +269,12 @@ def test_a_clean_sand_is_refused_only_where_it_could_expel_its_water():
     assert 'kind = "inert"' in str(open_base) and all(run.heave[-1] > 0 for run in others)
 
 
+def test_half_frozen_inert_ground_has_the_geometric_mean_of_its_conductivities():
+    ground = Column(Inert(1, 4, 2e6, 2e6, 0.1, alpha=-1), 0.1, -1, -1.001, -0.999)  # S = 1/2
+    run = simulate(ground, 20 * DAY, times=3, cells=4)
+    assert np.diff(run.inflow[0, 1:, 1]) == pytest.approx(2 * 0.02 * 10 * DAY, rel=1e-3)
+
+
 def test_the_skeletons_kink_is_at_its_preconsolidation_stress():
     clay = column(soil=soft_clay(preconsolidation=300e3))
     skeleton = build_grid(clay, DAY, cells=2).skeleton

@@ -61,6 +61,18 @@ def test_the_example_reaches_its_converged_heave():
     assert lensed.heave_ratio[-1] == pytest.approx(13.3, rel=0.02)
 
 
+def test_the_error_estimate_is_bdf2s_true_error_on_a_cubic():
+    history, faces = stepping.History.at_rest(np.zeros((2, 1, 1))), np.ones((2, 2, 1))
+    for tau in np.array([[1.0], [3], [4]]):
+        history = history.after(tau, tau**3 * faces, history.state)
+    tau = np.array([6.0])
+    known, weight = history.bdf2_to(tau)
+    true_error = (known + weight * 1.5 * tau - tau**3).max()  # The flux is d(τ³)/dt = 1.5 τ.
+    exact = history.after(tau, tau**3 * faces, history.state)
+    estimate = history.local_error(exact, height=1) * stepping.SMALL_FLOW.min()
+    assert estimate == pytest.approx(true_error)
+
+
 def test_newtons_jacobian_matches_central_differences_taken_one_unknown_at_a_time():
     grid = build_grid(column(), HOUR, cells=7)
     loads, span = column().loads_at(0), np.array([50.0])
