@@ -54,8 +54,8 @@ def pass_back(layer: Array, delta: Array, slope: Array) -> Array:
     """Carry derivatives back through one layer: δᵢ = slopeᵢ Σⱼ layer[i, j] deltaⱼ, for each row.
 
     `layer` is (n_in + 1, n_out), with the biases in its last row. `delta` (n_out, n_rows) holds
-    the derivatives with respect to this layer's sums z, and `slope` (n_in, n_rows) the f′(z) of
-    the units that feed it. Return the derivatives with respect to their sums, (n_in, n_rows).
+    the derivatives with respect to this layer's pre-activations z, and `slope` (n_in, n_rows) the
+    f′(z) of the units that feed it. Return the same derivatives for those units, (n_in, n_rows).
     """
     earlier: Array = layer[:-1].dot(delta)
     earlier *= slope
