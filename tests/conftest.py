@@ -6,7 +6,7 @@ import pytest
 
 def pytest_addoption(parser):
     add = parser.getgroup("frozen soil from scratch").addoption
-    add("--data", metavar="FOLDER", help="folder that holds nist_strd/ and thaw_settlement/")
+    add("--data", metavar="FOLDER", help="folder of reference data (see reference/commands.md)")
     add("--exercise", metavar="NAME", help="check your answer to one exercise")
     add("--project", metavar="NAME", help="check one of your projects, stage by stage")
     add("--chapter", type=int, metavar="N", help="with --project: check only that chapter's part")
