@@ -32,8 +32,8 @@ def tube_offsets(beta: float, C: float, epsilon: float) -> tuple[float, float]:
     """Return what to add to a row's residual to get (its floor, its ceiling) on the intercept.
 
     The floor is the rate at which the dual objective D falls as this row's β rises, and the
-    ceiling the rate at which D rises as β falls; D holds the term ε|β|. A β that cannot rise
-    sets no floor (−math.inf), and one that cannot fall sets no ceiling (math.inf). −C ≤ β ≤ C.
+    ceiling the rate at which D rises as β falls. The offsets ±ε come from D's term ε|β|. At C,
+    β cannot rise and sets no floor (−∞). At −C, β cannot fall and sets no ceiling (+∞).
     """
     to_floor = -math.inf if beta >= C else -epsilon if beta >= 0 else epsilon
     to_ceiling = math.inf if beta <= -C else epsilon if beta <= 0 else -epsilon
@@ -71,19 +71,19 @@ class Dual:
         self.to_floor, self.to_ceiling = map(np.array, zip(*offsets, strict=True))
         self.free = set(np.flatnonzero((start != 0) & (np.abs(start) < C)).tolist())
         self.half_diagonal = K.diagonal / 2
-        # Two equal rows have no curvature between them. This much sends their step to a bound.
+        # Two equal rows have zero curvature. A tiny one in its place sends their step to a bound.
         self.least_curvature = 1e-12 * float(np.abs(K.diagonal).max()) or 1e-12
 
     def solve(self, tolerance: float, max_steps: int) -> Array:
-        """Step until the KKT gap is within `tolerance`. Return the gap before and after each step.
+        """Step until the KKT gap is within `tolerance`, or `max_steps` run out. Return every gap.
 
-        A Newton step is taken once the SMO steps that it could replace, those between two free
-        multipliers, have cost as much as it would.
+        Most steps are SMO's. `free_steps` counts those that move two free multipliers, which a
+        Newton step could replace. Once they have cost as much as a Newton step, one is taken.
         """
         history, free_steps = [], 0
         while True:
             i, j, gap, curvature, kkt_gap = self.choose_pair()
-            history.append(kkt_gap)
+            history.append(kkt_gap)  # one at the start, and one after each step
             if kkt_gap <= tolerance or len(history) > max_steps:
                 return np.array(history)
             n_free = len(self.free)
@@ -91,7 +91,7 @@ class Dual:
                 self.newton_step()
                 free_steps = 0
             else:
-                free_steps += i in self.free and j in self.free
+                free_steps += i in self.free and j in self.free  # True counts as 1
                 self.smo_step(i, j, gap, curvature)
 
     def choose_pair(self) -> tuple[int, int, float, float, float]:
@@ -105,7 +105,7 @@ class Dual:
         halves = self.half_diagonal - self.K.row(i)
         halves += self.half_diagonal[i]  # half of each curvature, Kᵢᵢ − 2Kᵢⱼ + Kⱼⱼ
         np.maximum(halves, self.least_curvature, out=halves)
-        # A full step lowers D by gap² / (2 curvature). Its square root keeps the sign of the gap.
+        # A step lowers D by gap² / (2 curvature). Rank by gap / √curvature: a negative gap loses.
         j = int((gaps / np.sqrt(halves)).argmax())
         return i, j, gaps.item(j), 2 * halves.item(j), gaps.item(gaps.argmax())
 
@@ -123,7 +123,7 @@ class Dual:
         old, rows = self.beta[free], self.K.X[free]
         hessian = self.K.kernel(rows, rows)
         floors = self.residual[free] + self.to_floor[free]  # minus the gradient of D
-        g = floors - floors[0]  # Only differences matter, as the sum is fixed.
+        g = floors - floors[0]  # Σβ is fixed, so a constant added to g changes nothing.
         low = np.where(old > 0, 0.0, -self.C)
         high = low + self.C
         new = minimise_within_bounds(hessian, g, old, low, high)

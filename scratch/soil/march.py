@@ -1,6 +1,6 @@
 """Adaptive time stepping: predict a step, solve it, control its error, record it.
 
-The plain twin is `march` in `scratch/plain/coupled.py` (chapter 17), which takes a given number of
+The plain version is `march` in `scratch/plain/coupled.py` (chapter 17), which takes a set number of
 equal steps for one column. This file adds (appendix B):
 
 - error control: each step's local truncation error accepts or rejects it, and sizes the next;
@@ -28,7 +28,7 @@ from scratch.soil.schedules import with_breakpoints
 from scratch.soil.stepping import History, balance_scale
 
 MOST_STEP_ITERATIONS = 12  # of Newton's method in one step, before it is retried, shorter
-MOST_ITERATIONS = 2e6  # in a whole run; a column that falls far behind this pace is stopped
+MOST_ITERATIONS = 2e6  # in a whole run; a column on course to need more is stopped early
 BALANCE = 3e-7  # the share of what was exchanged that an output may leave unaccounted for
 
 
@@ -37,19 +37,19 @@ class Trial(Batch):
     """The step that each column is trying. Times and step sizes are in τ = √t."""
 
     tolerance: Array
-    step_size: Array  # that error control asks for
+    step_size: Array  # the size that error control asks for
     longest_step: Array
-    stop: Array  # the next time on which a step must end: an output, or a corner in a load
+    stop: Array  # the next time on which a step must end: an output, or a load's breakpoint
     end: Array  # of the run
     tau: Array  # where this step ends
     state: Array  # Newton's latest iterate there
     loads: Loads  # the boundary conditions there
-    source: Array  # and what source terms add above each face
+    source: Array  # the heat and water that sources add each second, summed above each face
     is_over: Mask  # whether Newton's method has converged or given up
     step_iterations: Indices  # its iterations in this step
     iterations: Indices  # and in the whole run
     steps: Indices  # accepted so far
-    has_frozen: Mask
+    has_frozen: Mask  # whether the column has held ice at any time
     held_at_first: Array  # the heat and water in each cell at time 0
 
 
@@ -84,7 +84,7 @@ class March:
         )
 
     def run(self, report: Callable[[float], None]) -> None:
-        """Run every job to its end. `report` hears how many columns' worth of work is left."""
+        """Run every job to its end. Each pass calls `report` with the work left, in columns."""
         while self.jobs:
             self.predict()
             with np.errstate(all="ignore"):  # a diverging Newton iterate only fails its own step
@@ -94,9 +94,9 @@ class March:
             report(float((1 - self.history.tau[0] / self.trial.end).sum()))
 
     def predict(self) -> None:
-        """Choose where the step ends, in equal parts up to the stop, and extrapolate the state."""
+        """Split the way to the next stop into equal steps, and extrapolate the state over one."""
         history, trial = self.history, self.trial
-        start = history.tau[0]
+        start = history.tau[0]  # where the last accepted step ended
         left = trial.stop - start
         parts = np.ceil(left / np.minimum(trial.step_size, trial.longest_step) * (1 - 1e-9))
         trial.tau = np.where(parts > 1, start + left / parts, trial.stop)
@@ -117,7 +117,7 @@ class March:
         """
         trial = self.trial
         known, weight = self.history.bdf2_to(trial.tau)  # flow = known + weight × flux
-        # A source acts on the cells as would an upward flux of all that it adds above each face.
+        # Treat sources as an upward flux at each face, equal to all that they add above it.
         known -= weight * trial.source
         target = trial.held_at_first + known[ABOVE] - known[BELOW]
         while True:
@@ -127,7 +127,7 @@ class March:
             trial.step_iterations += 1
             trial.iterations += 1
             converged = size < np.sqrt(trial.tolerance)  # Newton's error is then about size²
-            # The next step makes good any residual that is left, but an output must balance.
+            # The next step corrects any residual that is left, but a state at a stop must balance.
             if (at_stop := converged & (trial.tau == trial.stop)).any():
                 converged &= ~at_stop | self.is_balanced(known + weight * flux)
             gave_up = (trial.step_iterations == MOST_STEP_ITERATIONS) | ~np.isfinite(size)
@@ -152,8 +152,8 @@ class March:
             accepted, next_step = converged, trial.longest_step
         else:
             error = history.local_error(extended, self.grid.face_depth[-1]) / trial.tolerance
-            accepted = converged & (error < 8)  # the error goes as step³, so 8 is twice too long
-            # The textbook exponent is −1/3. But the estimate flickers as the front crosses cells,
+            accepted = converged & (error < 8)  # error ∝ step³, so at 8 it was twice too long
+            # The textbook exponent is −1/3. But the estimate jumps as the front crosses cells,
             # and steps that followed it closely would bias heave. So accepted steps respond gently.
             next_step = step * (error ** np.where(accepted, -0.1, -1 / 3)).clip(0.1, 2)
         unconverged = np.where(trial.is_over, step / 3, trial.step_size)  # retry, or iterate on
@@ -173,16 +173,17 @@ class March:
                 for i in np.flatnonzero(cells.any(axis=0)).tolist():
                     self.jobs[i].fail(cause, int(cells[:, i].argmax()), history.tau[0, i] ** 2)
         for i in (accepted & (trial.tau == trial.stop)).nonzero()[0].tolist():
-            memory = self.grid.skeleton.opening[:, i]
-            self.jobs[i].record(history.state[..., i], memory, history.flow[:, [0, -1], i])
+            opening = self.grid.skeleton.opening[:, i]  # records the soil's greatest past stress
+            self.jobs[i].record(history.state[..., i], opening, history.flow[:, [0, -1], i])
             trial.stop[i] = np.sqrt(self.jobs[i].next_stop)
         if any(job.is_over for job in self.jobs):
             self.drop_finished_jobs()
 
     def is_stuck(self) -> Mask:
+        """Return whether each column is too slow, fails most steps, or has a vanishing step."""
         trial, share_done = self.trial, self.history.tau[0] / self.trial.end
         too_slow = trial.iterations > MOST_ITERATIONS * (0.01 + share_done)
-        # A step takes three or four iterations. Far more, for long, means that most steps fail.
+        # A step takes two to four iterations. Over six, for long, means that most steps fail.
         mostly_failing = trial.iterations > 6 * trial.steps + 100 * max(len(self.grid.solids), 200)
         return np.asarray(too_slow | mostly_failing | ~(trial.step_size > 1e-13 * trial.stop))
 

@@ -4,14 +4,14 @@ An implicit time step seeks the state x (each cell's temperature and void ratio)
 
     residual  r(x) = (held(x) − target) / weight + flux out(x) − flux in(x)
 
-is zero in every cell. `target` is known from earlier steps, and `weight` (s) is BDF2's multiple of
-the step size. An iteration solves J Δx = −r, where J = ∂r/∂x is the Jacobian, and adds Δx to x.
-`March.solve`, in `march.py`, repeats that until Δx is small.
+is zero in every cell. `held` is the storage term: the cell's heat and water. `target` (chapter 17's
+*known*) comes from earlier steps, and `weight` (s) is BDF2's multiple of the step size.
+`newton_update` solves J Δx = −r, where J = ∂r/∂x is the Jacobian, and `damped_update` adds Δx to x.
+The loop is `March.solve`, in `march.py`, which repeats both until `scaled_norm` finds Δx small.
 
-The plain twin is `implicit_step` in `scratch/plain/coupled.py` (chapter 17), whose dense Jacobian
-takes two evaluations a cell. This file adds (appendix B) a block-tridiagonal Jacobian from four
-evaluations in all, and the kinks of real ground. Like its twin, it has no line search: the update
-is damped cell by cell at kinks, and a time step that does not converge is retried shorter.
+The plain version is `implicit_step` in `scratch/plain/coupled.py` (chapter 17). This file adds
+(appendix B) a block-tridiagonal Jacobian from four perturbations, and more *kinks*, where a
+derivative jumps. There is no line search: the update is damped cell by cell at kinks.
 """
 
 import numpy as np
@@ -32,14 +32,15 @@ def newton_update(
 ) -> tuple[Array, Array]:
     """Return Δx, shaped like the state, and the linearised flux at x + Δx.
 
-    Of the faces, [ABOVE] picks each cell's upper one and [BELOW] its lower one. Flux counts down.
+    Flux is positive downwards. [ABOVE] picks each cell's upper face, and [BELOW] its lower face.
+    `d_flux_above` and `d_flux_below` differentiate a face's flux by the cells on its two sides.
     """
     held, flux, d_held, d_flux_above, d_flux_below = linearise(state, grid, loads)
     residual = (held - target) / weight + flux[BELOW] - flux[ABOVE]
     change = solve_block_tridiagonal(
-        lower=-d_flux_above[ABOVE],  # ∂r/∂x of the cell above, through the upper face
+        lower=-d_flux_above[ABOVE],  # how r depends on the cell above
         diagonal=d_held / weight + d_flux_above[BELOW] - d_flux_below[ABOVE],
-        upper=d_flux_below[BELOW],  # ∂r/∂x of the cell below, through the lower face
+        upper=d_flux_below[BELOW],  # how r depends on the cell below
         right=-residual,
     )
     flux[BELOW] += (d_flux_above[BELOW] * change).sum(axis=1)
@@ -50,12 +51,12 @@ def newton_update(
 def linearise(state: Array, grid: Grid, loads: Loads) -> tuple[Array, Array, Array, Array, Array]:
     """Return what is held, the flux, and the Jacobian's blocks, by coloured finite differences.
 
-    The blocks are (heat or water, T or e, n, n_columns): the derivatives of what a cell holds, and
-    of a face's flux with respect to the cell above it and to the cell below it. A face touches one
-    even cell and one odd cell, so perturbing all the even cells together tells each face about one
-    neighbour alone. Four perturbed copies of the state thus give every derivative, for any laws.
+    The blocks are the derivatives of what a cell holds, and of a face's flux with respect to the
+    cell above it and to the cell below it. Their axes are (heat or water, T or e, cell or face,
+    column). A face touches one even and one odd cell, so if all the even cells are perturbed at
+    once, each face feels only one of them. Four perturbed copies thus give every derivative.
     """
-    copies = np.repeat(state[:, None], 5, axis=1)  # as it is; T and e of even cells; of odd cells
+    copies = np.repeat(state[:, None], 5, axis=1)  # unperturbed; even T; even e; odd T; odd e
     for unknown in (0, 1):
         copies[unknown, 1 + unknown, 0::2] += PERTURBATION
         copies[unknown, 3 + unknown, 1::2] += PERTURBATION
@@ -73,13 +74,14 @@ def linearise(state: Array, grid: Grid, loads: Loads) -> tuple[Array, Array, Arr
 def damped_update(state: Array, change: Array, grid: Grid) -> Array:
     """Return x + Δx, but stop a cell just past any kink that it would cross, such as 0 °C.
 
-    The derivative that gave the change holds on one side only. It may know nothing of latent heat,
-    or of the skeleton's stiffness, and would carry the cell far past the solution.
+    The derivative that gave Δx holds on one side of the kink only. It may leave out latent heat,
+    or the skeleton's stiffness, and would then carry the cell far past the solution.
     """
     _, void_ratio = state
     moved = state + change
     close_thin_lenses(state, moved, grid.skeleton.opening)
     melted = np.where(void_ratio > grid.skeleton.opening, LENS_MELTED, 0.0)
+    # First the temperatures, then the void ratios. `new` is a view, so clipping changes `moved`.
     for old, new, kinks in zip(state, moved, [(0.0, melted), grid.skeleton.kinks()], strict=True):
         for kink in kinks:
             if (crossed := (old > kink) != (new > kink)).any():
@@ -88,10 +90,10 @@ def damped_update(state: Array, change: Array, grid: Grid) -> Array:
 
 
 def close_thin_lenses(state: Array, moved: Array, opening: Array) -> None:
-    """Where an update overdraws one lens, also close the thawed ones that are far too thin to help.
+    """If `moved` takes more from a lens than it holds, close far thinner thawed lenses, in place.
 
-    An open lens holds its pressure, and so hides the shortage from the cells behind it. Newton's
-    method would close a long row of them at one an iteration. A wrong guess just opens again.
+    A lens is the void ratio above `opening`. Its pressure is fixed, which hides the shortage from
+    the cells behind it, so Newton's method would close only one lens in each iteration.
     """
     temperature, void_ratio = moved
     if (overdrawn := (state[1] > opening) & (void_ratio < opening)).any():
@@ -101,10 +103,10 @@ def close_thin_lenses(state: Array, moved: Array, opening: Array) -> None:
 
 
 def scaled_norm(change: Array, state: Array, grid: Grid) -> Array:
-    """Return each column's largest |Δx|, in units over which the laws are far from linear.
+    """Return each column's largest |Δx| / unit. Over one unit, the equations are far from linear.
 
-    For temperature that is four freezing scales at 0 °C, and far more where little freezes.
-    For the void ratio it is the skeleton's `large_change`, or 1 in a lens that stays open.
+    Temperature's unit is 4 (scale + T²): least at 0 °C, where the freezing curve bends most. The
+    void ratio's unit is the skeleton's `large_change`, or 1 in a lens that stays open.
     """
     in_lens = np.minimum(state[1], state[1] + change[1]) > grid.skeleton.opening
     scale = 1.0 if grid.freezing_scale is None else grid.freezing_scale.clip(FREEZING_RAMP, 1)

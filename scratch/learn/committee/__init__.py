@@ -1,4 +1,4 @@
-"""The committee: its members, the scales on which they learn, and the weights that blend them."""
+"""The committee: its members, their transformations of the data, and their stacking weights."""
 
 from scratch.learn.committee.blend import Committee
 

@@ -2,13 +2,14 @@
 
 Models of different kinds make different mistakes, which partly cancel in a weighted mean.
 
-1. Put each input on the scale on which it was designed (`warping`).
+1. Standardise each input, in logarithms if that spaces its levels more evenly (`warping`).
 2. Fit each member once. Its errors on rows that it did not see follow from that one fit: by the
    leave-one-out formula (`leaving_out`) or, for the forest, out of bag.
-3. Find the weights whose blend of those errors is least.
+3. Find the weights for which the weighted mean of those errors has the least sum of squares.
 
 To the chapter's plain version this adds whole groups left out, a log scale for a target that spans
-decades, and limits for long and wide tables. The accuracy page lists the constants.
+decades (powers of ten), and limits for long and wide tables. The accuracy page lists the constants.
+A *process* is a Gaussian process, and a *trial* is a quick fit of one to the first TRIAL_ROWS rows.
 """
 
 from collections.abc import Sequence
@@ -32,15 +33,15 @@ from scratch.numerics.checks import check_count, random_generator
 POWERS = (1.0, 0.5, 0.0)  # of the target that a member may learn; 0 stands for its logarithm
 # A process costs rows³, a network rows × weights², and a tree rows × features tried at each cut.
 PROCESS_ROWS = 2_000
-LONG_TABLE = 200  # With more rows, one process is as good as three: the best of a trial ...
-TRIAL_ROWS = 100  # ... on this many.
+LONG_TABLE = 200  # With more rows, keep only the process whose power does best in a trial.
+TRIAL_ROWS = 100
 NETWORK_ROWS = 10_000
 NETWORK_WEIGHTS = 300
 FOREST_TREES = 50
 FOREST_FEATURES = 16
 FEW_GROUPS = 20
-NETWORK_OPTIMISM = 1.5  # A network's squared errors are raised so, as its formula flatters it.
-SHRINKAGE = 1.0  # added to the diagonal of the errors' covariance, as a share of it
+NETWORK_OPTIMISM = 1.5  # multiplies a network's squared left-out errors, which come out too small
+SHRINKAGE = 1.0  # The diagonal of M, in `blending_weights`, grows by this share of itself.
 
 
 class Rows(NamedTuple):
@@ -73,7 +74,7 @@ class Committee(GroupedRegressor):
 
     def _fit(self, X: Array, y: Array, groups: Indices | None = None) -> None:
         generator = random_generator(self.random_state)
-        if groups is None or not groups.any():
+        if groups is None or not groups.any():  # A single group cannot be left out.
             groups = near_replicate_groups(X, y)
         # Shuffled, the first rows are a fair sample for a member that cannot take them all.
         order = generator.permutation(len(X))
@@ -87,10 +88,10 @@ class Committee(GroupedRegressor):
             self.weights_: Array = np.ones(1)
             return
 
-        # The members of a team share one weight, and the mean of their errors.
-        judged, processes = rows.first(PROCESS_ROWS), processes_for(rows)
+        # Each team gets one stacking weight. The networks form one team; other members stand alone.
+        sample, processes = rows.first(PROCESS_ROWS), processes_for(rows)
         teams: list[Sequence[Regressor]] = [[process] for process in processes]
-        errors = [leave_out_errors(process, judged) for process in processes]
+        errors = [leave_out_errors(process, sample) for process in processes]
         if networks := self._networks(rows, generator):
             teams.append(networks)
             each = [leave_out_errors(network, rows.first(NETWORK_ROWS)) for network in networks]
@@ -100,8 +101,8 @@ class Committee(GroupedRegressor):
         teams.append([forest])
         errors.append(out_of_bag_errors(forest, rows))
 
-        # The scatter among replicates is every member's error alike, so average it out.
-        same = replicate_groups(judged.X)
+        # Average each team's errors over rows with the same inputs: no model can fit their scatter.
+        same = replicate_groups(sample.X)
         means = np.array([np.bincount(same, e[:PROCESS_ROWS]) for e in errors]) / np.bincount(same)
         sizes = [len(team) for team in teams]
         self.members_ = [member for team in teams for member in team]
@@ -130,9 +131,9 @@ def needs_logarithms(rows: Rows) -> bool:
 
 
 def box_cox_error(power: float, rows: Rows) -> float:
-    """Return the size of a trial's left-out errors in (y/g)^power / power, or in ln(y/g) for 0.
+    """Return the norm of a trial's left-out errors in (y/g)^power / power, or in ln(y/g) for 0.
 
-    g is y's geometric mean. There all these scales have the same slope, so their errors can be
+    g is y's geometric mean. At y = g all these scales have the same slope, so their errors can be
     compared (Box and Cox, 1964). Errors in y itself would let the largest value or two decide.
     """
     y = rows.y[:TRIAL_ROWS]
@@ -143,7 +144,7 @@ def box_cox_error(power: float, rows: Rows) -> float:
 
 
 def processes_for(rows: Rows) -> list[TargetWarp]:
-    """Return a process for each scale that the targets allow or, on a long table, the best."""
+    """Return a process for each power at which y is defined or, on a long table, the best one."""
     exists = {1.0: True, 0.5: rows.y.min() >= 0, 0.0: rows.y.min() > 0}
     powers = [power for power in POWERS if exists[power]]
     if len(rows.y) > LONG_TABLE and len(powers) > 1:
@@ -152,7 +153,7 @@ def processes_for(rows: Rows) -> list[TargetWarp]:
 
 
 def trial_errors(power: float, rows: Rows) -> Array:
-    """Return the left-out errors in y of a process that learns a few rows' y^power."""
+    """Fit a process to y^power on the first TRIAL_ROWS rows. Return its left-out errors in y."""
     return leave_out_errors(TargetWarp(GaussianProcess(), power), rows.first(TRIAL_ROWS))
 
 
@@ -170,7 +171,7 @@ def leave_out_errors(member: TargetWarp, rows: Rows) -> Array:
 def out_of_bag_errors(forest: RandomForestRegressor, rows: Rows) -> Array:
     """Fit `forest`, and return the error on each row of the trees that lack its group."""
     unseen = np.nan_to_num(forest.fit_to_groups(*rows), nan=rows.y.mean())
-    if rows.groups.max() < FEW_GROUPS:  # Trees that lack one of a few soils are too poor to keep.
+    if rows.groups.max() < FEW_GROUPS:  # Trees that lack one of a few groups predict poorly: refit.
         forest.fit(rows.X, rows.y)
     return rows.y - unseen
 
@@ -178,15 +179,15 @@ def out_of_bag_errors(forest: RandomForestRegressor, rows: Rows) -> Array:
 def blending_weights(errors: Array) -> Array:
     """Return the weights (n_members,) whose blend of `errors` (n_members, n_rows) is least.
 
-    With C = errors errorsᵀ, the blend's squared error is wᵀCw. Among weights that sum to 1 it is
-    least for w ∝ C⁻¹1. Enlarging C's diagonal shrinks the weights towards an even blend. While any
-    weight is negative, the member with the lowest is dropped.
+    With M = errors errorsᵀ, the blend's squared error is uᵀMu. Among weights u that sum to 1 it is
+    least for u ∝ M⁻¹1. Enlarging M's diagonal shrinks u towards the weights for uncorrelated
+    errors. While any weight is negative, the member with the lowest is dropped, and u found again.
     """
     scaled = errors / (np.abs(errors).max() or 1.0)
-    C = scaled @ scaled.T
-    C += np.diag(SHRINKAGE * np.diag(C) + 1e-30)
-    weights, kept = np.zeros(len(C)), np.arange(len(C))
-    while (shares := np.linalg.solve(C[np.ix_(kept, kept)], np.ones(len(kept)))).min() < 0:
+    M = scaled @ scaled.T
+    M += np.diag(SHRINKAGE * np.diag(M) + 1e-30)
+    weights, kept = np.zeros(len(M)), np.arange(len(M))
+    while (shares := np.linalg.solve(M[np.ix_(kept, kept)], np.ones(len(kept)))).min() < 0:
         kept = np.delete(kept, shares.argmin())
     weights[kept] = shares / shares.sum()
     return weights

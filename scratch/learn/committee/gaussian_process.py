@@ -25,13 +25,13 @@ JITTER = 1e-6  # added to the noise variance, so that C can always be inverted
 
 
 def squared_exponential(A: Array, B: Array) -> tuple[Array, Array]:
-    """Return k = exp(−d²/2), for a response's broad shape, and its derivative −2 ∂k/∂(d²)."""
+    """Return k = exp(−d²/2), for broad shape, and the scaled derivative −2 ∂k/∂(d²)."""
     k = rbf_kernel(A, B, gamma=0.5)
     return k, k
 
 
 def matern(A: Array, B: Array) -> tuple[Array, Array]:
-    """Return Matérn's k = (1 + d) exp(−d), for local detail, and its derivative −2 ∂k/∂(d²)."""
+    """Return k = (1 + d) exp(−d), for local detail, and the scaled derivative −2 ∂k/∂(d²)."""
     # Each step overwrites the last: a new large array costs more than the arithmetic.
     d = minus_squared_distances(A, B)
     np.sqrt(np.abs(d, out=d), out=d)
@@ -51,7 +51,7 @@ def covariance(A: Array, B: Array, parts: Array) -> tuple[Array, list[tuple[Arra
     input, so that d² = Σⱼ sⱼ² (aⱼ − bⱼ)². An input whose sⱼ is near zero has no effect, which is
     called automatic relevance determination.
     """
-    # Inputs of deviation ½ give the linear kernel a variance of 1, like the target's.
+    # Inputs of standard deviation ½ give the linear kernel a variance of 1, like the target's.
     K, terms = (4 / A.shape[1] * A) @ B.T, []
     K += 1
     for kernel, variance, inverse_lengths in zip(KERNELS, parts[:, 0], parts[:, 1:], strict=True):
@@ -68,7 +68,7 @@ def unpack(logs: Array) -> tuple[float, Array]:
 def minus_log_marginal_likelihood(logs: Array, X: Array, y: Array) -> tuple[float, Array]:
     """Return E = ½ yᵀC⁻¹y + ½ ln det C, and its gradient with respect to `logs`.
 
-    When C changes by dC, E changes by ½ Σ G ∘ dC, where G = C⁻¹ − w wᵀ and w = C⁻¹y.
+    E changes by ½ Σᵢⱼ Gᵢⱼ dCᵢⱼ, where w = C⁻¹y, and G = C⁻¹ − w wᵀ is twice chapter 12's G.
     """
     noise, parts = unpack(logs)
     C, terms = covariance(X, X, parts)
@@ -91,10 +91,10 @@ def minus_log_marginal_likelihood(logs: Array, X: Array, y: Array) -> tuple[floa
 
 
 def most_probable_hyperparameters(X: Array, y: Array) -> tuple[float, Array]:
-    """Maximise the posterior: the marginal likelihood, times a broad log-normal prior."""
+    """Return the MAP estimate: maximise the marginal likelihood times a log-normal hyperprior."""
     ones = np.ones(X.shape[1])
     unit = ones / np.sqrt(len(ones))
-    # Expect a little noise, a large and slow smooth part, and a small and quick rough one.
+    # Expect little noise, a large, slowly varying squared exponential, and a small, quick Matérn.
     prior_mean = np.log(np.r_[0.05, 3.0, 1.2 * unit, 0.05, 9 * unit])
     prior_deviation = np.r_[3.0, 1.5, 1.5 * ones, 3.0, 1.5 * ones]
 

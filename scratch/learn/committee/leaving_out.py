@@ -14,7 +14,7 @@ from scratch.numerics.arrays import Array, Indices
 
 
 def process_errors(inverse: Array, y: Array, groups: Indices) -> Array:
-    """For a Gaussian process with covariance C, given C⁻¹. It is exact: H = I − noise · C⁻¹."""
+    """Return a Gaussian process's errors, given C⁻¹. As H = I − noise · C⁻¹, the noise cancels."""
     weights, errors = inverse @ y, np.empty(len(y))
     for rows in groups_by_size(groups):
         block = inverse[rows[:, :, None], rows[:, None]]
@@ -23,7 +23,7 @@ def process_errors(inverse: Array, y: Array, groups: Indices) -> Array:
 
 
 def network_errors(model: MLPRegressor, X: Array, y: Array, groups: Indices) -> Array:
-    """For a Bayesian-regularised network, unscaled, linearised in its weights by the Jacobian."""
+    """Return the errors of a Bayesian-regularised network (`scaling=None`), once linearised."""
     layers = [np.vstack(pair) for pair in zip(model.coefs_, model.intercepts_, strict=True)]
     network = Network([X.shape[1], *(layer.shape[1] for layer in layers)], model.activation)
     J = network.jacobian(np.concatenate(layers, axis=None), as_signal(X))
@@ -32,17 +32,17 @@ def network_errors(model: MLPRegressor, X: Array, y: Array, groups: Indices) -> 
 
 
 def ridge_errors(J: Array, residuals: Array, penalty: float, groups: Indices) -> Array:
-    """For penalised least squares in the columns of J, where H = J (JᵀJ + penalty · I)⁻¹ Jᵀ."""
+    """Return the errors of ridge regression on J, where H = J (JᵀJ + penalty · I)⁻¹ Jᵀ."""
     hessian = J.T @ J
     # A penalty lost in the rounding of the Hessian would leave their sum singular.
     hessian += max(penalty, 1e-10 * hessian.max()) * np.eye(len(hessian))
     influence, errors = J @ np.linalg.inv(hessian), np.empty(len(J))
     for rows in groups_by_size(groups):
-        own, r = J[rows], residuals[rows, None]
+        J_g, r = J[rows], residuals[rows, None]  # `.mT` transposes each matrix of a stack.
         if rows.shape[1] <= J.shape[1]:
-            unseen = np.linalg.solve(np.eye(rows.shape[1]) - influence[rows] @ own.mT, r)
+            unseen = np.linalg.solve(np.eye(rows.shape[1]) - influence[rows] @ J_g.mT, r)
         else:  # The same by the Woodbury identity: a smaller system for a large group.
-            unseen = r + own @ np.linalg.solve(hessian - own.mT @ own, own.mT @ r)
+            unseen = r + J_g @ np.linalg.solve(hessian - J_g.mT @ J_g, J_g.mT @ r)
         errors[rows] = unseen[..., 0]
     return errors
 

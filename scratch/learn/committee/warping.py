@@ -10,23 +10,23 @@ from scratch.learn.scaling import column_mean, column_spread, correlation_matrix
 from scratch.numerics.arrays import Array
 
 KNEES = np.array([1, 2, 4, 8, 16, 64])  # to try, as multiples of an input's least positive value
-LEAST_GAIN = 0.04  # in `unevenness`, for which a logarithm is taken
+LEAST_GAIN = 0.04  # A logarithm is taken only if it lowers `unevenness` by more than this.
 # Further from the mean than this, in scaled units, every value is as unknown as any other.
 FARTHEST = 100.0
 
 
 def soft_log(excess: Array, knee: Array) -> Array:
-    """Return ln(1 + excess/knee), continued below zero by its tangent, so any value is allowed."""
+    """Return the shifted logarithm ln(1 + excess/knee), continued below zero by its tangent."""
     return np.log1p(np.maximum(excess / knee, 0)) + np.minimum(excess / knee, 0)
 
 
 def best_knee(column: Array) -> float:
-    """Return the knee on whose scale the column's distinct values are most evenly spaced.
+    """Return the knee with which `soft_log` spaces the column's distinct values most evenly.
 
-    That is the scale on which the experimenter chose them, as with 7, 28 and 90 days. The knee is 0
-    for no logarithm, unless one clearly does better. The smallest that is tried, the least
-    positive value, gives a positive column its plain logarithm. A negative knee measures the
-    column downwards from its top, as suits frosts near 0 °C or humidities near 100 %.
+    The *knee* is the excess at which `soft_log` bends from straight to logarithmic. A result of 0
+    means that no logarithm clearly helps. The smallest knee that is tried, the least positive
+    value, gives a positive column such as 7, 28 and 90 days its plain logarithm. A negative knee
+    measures the column down from its top, as suits frosts near 0 °C or humidities near 100 %.
     """
     levels = np.unique(column)
     if len(levels) < 3:
@@ -68,8 +68,8 @@ class InputWarp(Transformer):
 class TargetWarp(Regressor):
     """Fit `model` to the standardised y^power, or ln y if `power` is 0, and undo that to predict.
 
-    A prediction is kept within one range of the targets seen, for an exponential soon runs away.
-    If no target was negative, it is also at least half the smallest.
+    An exponential soon runs away, so a prediction may pass the targets seen by their range at most.
+    If no target was negative, a prediction is also at least half the smallest.
     """
 
     model: Any
@@ -79,7 +79,7 @@ class TargetWarp(Regressor):
         self.model.fit(X, self.fit_scale(X, y))
 
     def fit_scale(self, X: Array, y: Array) -> Array:
-        """Fit all but the model, and return the targets that it should learn."""
+        """Fit the limits and the standardisation. Return the targets that `model` should learn."""
         low, high = float(y.min()), float(y.max())
         self.floor_ = max(2 * low - high, low / 2) if low >= 0 else 2 * low - high
         self.ceiling_ = 2 * high - low
