@@ -1,6 +1,6 @@
 """Garson's and Olden's importance of inputs, from a one-hidden-layer network's weights.
 
-Chapter 11 derives both. To its plain twin, `scratch.plain.garson`, this adds checked input.
+Chapter 11 derives both. To its plain version, `scratch.plain.garson`, this adds checked input.
 Both ignore the biases and the activation, so they describe the weights, not what the network does
 with them; `sobol_indices` measures that. Both need inputs that were scaled alike.
 """

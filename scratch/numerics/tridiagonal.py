@@ -1,11 +1,11 @@
 """Block-tridiagonal systems with 2 × 2 blocks, solved by cyclic reduction.
 
 Row i of a system reads  lower[i] x[i−1] + diagonal[i] x[i] + upper[i] x[i+1] = right[i].
-The plain twin, `thomas` in `scratch/plain/front.py` (chapter 13), eliminates one row after another,
-in n passes of a Python loop. This file adds blocks, and cyclic reduction (appendix B), which
-eliminates every other row at once, which leaves a system of the same form and half the size, so
-it takes log₂ n passes. The block's axes come first, so that each entry of all the blocks, of all
-the systems, is one array.
+The plain version, `thomas` in `scratch/plain/front.py` (chapter 13), eliminates one row after
+another, in n passes of a Python loop. This file adds blocks, and cyclic reduction (appendix B).
+That eliminates every other row at once, which leaves a system of the same form and half the size,
+so it takes log₂ n passes. The block's axes come first, so that each entry of all the blocks, of
+all the systems, is one array.
 """
 
 import numpy as np

@@ -33,7 +33,7 @@ table { border-collapse: collapse }
 tr { border-bottom: 1px solid #ddd }
 th, td { padding: .2em 1ch; text-align: left; vertical-align: top; line-height: 1.3 }
 pre { background: #f4f4f4; padding: .7rem; white-space: pre-wrap }
-td.short { white-space: nowrap }
+td.short, td.number { white-space: nowrap }
 .number { text-align: right; font-variant-numeric: tabular-nums }
 @page { margin: 15mm }
 @media print { body { font-size: 9.5pt; margin: 0; padding: 0 } img { zoom: .8 } }

@@ -4,7 +4,7 @@ A state is (2, ..., n_cells, n_columns): temperature and void ratio. What is hel
 are stacked likewise: heat, then water. Flow counts downwards. Each cell has an upper and a lower
 half, and the two halves that meet at a face resist a flow in series.
 
-The plain twin is `held` and `gain` in `scratch/plain/coupled.py` (chapters 15 to 17). This file
+The plain version is `held` and `gain` in `scratch/plain/coupled.py` (chapters 15 to 17). This file
 adds layers, every boundary condition, and the laws of real ground (chapter 18).
 """
 
@@ -94,9 +94,10 @@ def seepage(state: Array, face_temperature: Array, grid: Grid, loads: Loads) -> 
     path = grid.solids / 2 * (1 + pores)
     resistance = path * resistivity(at_face, inside, pores, grid)
     # A reservoir is at the temperature of its end, so its head takes the same thermal term.
+    # A drain takes none: only liquid runs off, so frost at an outlet cannot suck water out.
     end = End(*loads.water)
-    end = end._replace(outside=end.outside + laws.suction_head(ends_of(face_temperature)))
-    return through_faces(head, resistance, end)
+    suction = (end.most > 0) * laws.suction_head(ends_of(face_temperature))
+    return through_faces(head, resistance, end._replace(outside=end.outside + suction))
 
 
 def resistivity(at_face: Array, inside: Array, pores: Array, grid: Grid) -> Array:

@@ -1,7 +1,7 @@
 """The time-stepping formula, the history that it needs, and its local truncation error.
 
 The scheme is BDF2 with variable steps: second order, L-stable, and one implicit solve a step.
-The plain twin, `freeze` in `scratch/plain/front.py` (chapters 13 and 14), takes equal steps. Here:
+The plain version, `freeze` in `scratch/plain/front.py` (chapter 14), takes equal steps. Here:
 
 - It integrates the *flow*: all the heat and water that has passed each face since time 0. A cell
   holds what it began with, plus the flow in, less the flow out, so nothing is lost on the way.
