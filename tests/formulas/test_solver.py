@@ -83,6 +83,7 @@ def test_neumanns_freezing_front(cool):
     depth, T = cool(water=latent / (1000 * 334.5e3), top=-5, days=1)
     exact = 2 * mu * np.sqrt(LAMBDA / C * DAY)
     assert np.interp(0, T, depth) == pytest.approx(exact, abs=0.5 / 200 / 2)  # half a cell
+    assert front.neumann_depth(DAY, -5, 5, latent) == pytest.approx(exact, rel=1e-3)
 
 
 @both("settlement", plain_settlement, full_settlement)

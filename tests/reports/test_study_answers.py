@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from scratch.data import load_dataset
 from scratch.plots.responses import plot_response
 from scratch.reports.page import Report
-from scratch.reports.study import study_summary
+from scratch.reports.study import study_report, study_summary
 from scratch.reports.study.answers import add_equation
 from scratch.reports.study.summary import the_other_models
 from scratch.studies.strength import QUICK, run_study
@@ -115,3 +115,23 @@ def test_a_model_with_a_lower_error_is_named_even_if_one_fold_makes_the_gap(with
     )
     useless = replace(study, accuracy=replace(study.accuracy, r2_interval=(-9, 0.7)))
     assert "give --model" in the_other_models(useless)
+
+
+def test_the_report_explains_a_label_a_doubt_and_linked_inputs():
+    generator = np.random.default_rng(0)
+    cement, days = np.array(list(product([2, 4, 6, 8, 10], [3, 7, 28, 90]))).repeat(3, axis=0).T
+    q = 40 * cement * days**0.3 * generator.normal(1, 0.02, len(days))
+    q[31] *= 10  # A slipped decimal point, on line 32.
+    batch = [f"B{row // 6}" for row in range(len(q))]
+    columns = {"Batch": batch, "cement": cement, "lime": cement / 2, "days": days, "q": q}
+    page = unescape(study_report(study_of(columns, model="Linear")).files()["report.html"].decode())
+    assert "Rows with the same Batch were held out together (10 groups)" in page
+    assert "Rows with a doubtful value (1) were kept" in page and "line 32" in page
+    assert "or move with it, follow it" in page and "cement & lime" in page
+
+
+def test_the_curves_of_a_target_that_spans_decades_have_a_logarithmic_axis():
+    e, clay = np.array(list(product(np.linspace(0.4, 1.2, 6), [10, 20, 30, 40]))).T
+    k = 10 ** (-9 + 3 * e - 0.05 * clay) * np.random.default_rng(0).normal(1, 0.05, len(e))
+    study = study_of({"e": e, "clay": clay, "q": k})
+    assert plot_response(Figure().subplots(), study.responses["e"], "k").get_yscale() == "log"

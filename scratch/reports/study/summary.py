@@ -40,7 +40,7 @@ def study_summary(study: Study) -> list[str]:
 
 def the_answer(study: Study) -> str:
     target, accuracy = study.dataset.target, study.accuracy
-    mean = f"the mean ({amount(study.dataset.y.mean(), target.unit)})"
+    mean = f"the mean (always predicting {amount(study.dataset.y.mean(), target.unit)})"
     said = (
         f"The model predicts {quoted(target.name)} with an error (RMSE) of "
         f"{amount(accuracy.scores.rmse, target.unit)} on unseen rows"
