@@ -67,6 +67,22 @@ def test_frozen_ground_with_no_excess_ice_is_remarked_on(heave, capsys):
     assert "No layer has excess_ice" in said(capsys)
 
 
+@pytest.mark.slow
+def test_soil_that_the_frost_does_not_reach_is_said_not_to_heave(heave, capsys):
+    gravel = """[[layer]]
+kind = "inert"
+thickness_m = 2
+thawed_conductivity_W_per_m_K = 2
+frozen_conductivity_W_per_m_K = 2
+thawed_capacity_MJ_per_m3_K = 2
+frozen_capacity_MJ_per_m3_K = 2
+[[layer]]"""
+    heave(SPECIMEN, {"[[layer]]": gravel})
+    assert "No heave or settlement. Frost depth:" in said(capsys)
+    heave(SPECIMEN, {"= -8": "= 3"})
+    assert "With lenses" not in said(capsys)  # the head of a table with no rows
+
+
 def test_frozen_gravel_is_refused_with_the_keys_to_use(heave):
     message = heave(SPECIMEN, {"1e-9": "1e-5"}, status=1)
     assert 'kind = "inert"' in message and "segregation_potential_mm2_per_s_K" in message

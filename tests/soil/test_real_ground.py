@@ -249,6 +249,16 @@ def test_meltwater_runs_off_under_air_unless_the_top_is_sealed():
     np.testing.assert_allclose([run.settlement[-1] for run in runs], [1e-3, 0, 0], atol=1e-6)
 
 
+@pytest.mark.parametrize("soil", [silt(), konrad_silt()], ids=["beta", "Konrad"])
+def test_a_mild_frost_sucks_no_water_out_through_a_drain(soil):
+    outdoors = column(soil=soil, initial_temperature=0.1, top_temperature=Air(-0.1))
+    outdoors = replace(outdoors, bottom_temperature=0.1, surcharge=0)
+    columns = [outdoors, replace(outdoors, top_water_supply=False)]
+    drained, sealed = simulate_many(columns, 5 * DAY, times=2, cells=20, tolerance=1e-3)
+    assert sealed.heave[-1] > 1e-4
+    assert drained.heave[-1] == pytest.approx(sealed.heave[-1], rel=0.01)
+
+
 @pytest.mark.slow
 def test_ice_rich_ground_settles_by_its_ice_and_is_refused_where_beta_would_keep_the_water():
     by_konrad = konrad_silt(excess_ice=0.3)

@@ -41,7 +41,8 @@ def heave_report(results: CaseResults, sections: Iterable[Report]) -> Report:
         report.bullets(notes)
     _add_overview(report, runs)
     header, *rows = headline_table(runs)
-    report.table(header, rows)
+    if rows:
+        report.table(header, rows)
     for name, run in runs.items():
         if years := yearly_table(run):
             report.table(years[0], years[1:], f"{name}: the greatest values in each year.")

@@ -28,7 +28,8 @@ def heave_summary(results: CaseResults) -> list[str]:
         notes += [*sweep_sentences(results, results.sweep), "", f"{OWN_VALUES}:"]
     notes += remarks(results)
     opening = [case.title, "", *answers(results), *[""] * bool(notes), *notes]
-    lines = [*map(wrap, opening), *_aligned(headline_table(runs))]
+    table = headline_table(runs)
+    lines = [*map(wrap, opening), *(_aligned(table) if table[1:] else [])]
     for name, run in runs.items():
         if years := yearly_table(run):
             lines += ["", f"{name}, the greatest values in each year:", *_aligned(years)[1:]]
@@ -65,6 +66,9 @@ def answers(results: CaseResults) -> list[str]:
         for key, name in (names | DEPTHS).items()
         if any(each.get(key) for each in figures.values())
     ]
+    moves = [each[key] for each in figures.values() for key in names if key in each]
+    if parts and moves and not any(moves):
+        parts.insert(0, "No heave or settlement.")
     said += [*fitted, " ".join(parts) or "Nothing froze, thawed or moved."]
     if any("konrad_design_heave_mm" in each for each in figures.values()):
         said.append(DESIGN.format(listed("konrad_design_heave_mm")))
