@@ -36,7 +36,7 @@ from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 
-from scratch.plots.canvas import STYLE, lay_out, png_bytes
+from scratch.plots.canvas import STYLE, png_bytes, save_gif
 
 BOOK = Path(__file__).resolve().parent
 MARKER = re.compile(
@@ -252,9 +252,7 @@ def run_script(image: Path) -> bytes:
     with TemporaryDirectory() as folder, plt.rc_context(STYLE), patch.object(plt, "show"):
         names, file = runpy.run_path(str(image.with_suffix(".py"))), Path(folder, image.name)
         if image.suffix == ".gif":
-            # A layout that was worked out for each frame would make the axes jitter.
-            lay_out(plt.gcf(), dpi=80)
-            names["animation"].save(file, writer="pillow", dpi=80)
+            save_gif(names["animation"], plt.gcf(), file)
         else:
             file.write_bytes(png_bytes(plt.gcf(), dpi=100))
         plt.close("all")

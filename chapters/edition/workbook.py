@@ -17,7 +17,7 @@ from IPython.display import HTML
 
 import scratch
 from chapters.edition.player import player
-from scratch.plots.canvas import STYLE, lay_out
+from scratch.plots.canvas import STYLE, save_gif
 
 answers: dict[str, str] = {}
 
@@ -61,8 +61,7 @@ def animation(alt: str, cell: str) -> Any:
     """Run a cell that makes a `FuncAnimation` called `animation`, and show it with a slider."""
     with TemporaryDirectory() as folder, patch.object(plt, "show"):
         film, file = run_apart(cell)["animation"], Path(folder, "animation.gif")
-        lay_out(figure := plt.gcf(), dpi=80)
-        film.save(file, writer="pillow", dpi=80)
+        save_gif(film, figure := plt.gcf(), file)
         plt.close(figure)
         return HTML(player(file.read_bytes(), alt))
 

@@ -56,11 +56,11 @@ def draw(stage):
         thresholds = (levels[:-1] + levels[1:]) / 2
         sides = rows[:, j] <= thresholds[:, None]
         remaining = [squared_error(targets[side]) + squared_error(targets[~side]) for side in sides]
-        gains = squared_error(targets) - np.array(remaining)
+        gains = np.maximum(squared_error(targets) - np.array(remaining), 1)  # 1 is the axis
         ax.clear()
         ax.plot(thresholds, gains, ".-", color="grey", linewidth=0.8, markersize=3)
         if j == column:
-            ax.plot(threshold, gains.max(), "C1o")
+            ax.plot(threshold, gains.max(), "C1o", clip_on=False)
         ax.set(xlim=whole[j], yscale="log", ylim=(1, 1e5), ylabel="Gain (kPa²)")
         ax.set(xlabel=f"Threshold on {names[j].lower()}", yticks=[1, 100, 10_000])
         ax.minorticks_off()

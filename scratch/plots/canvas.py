@@ -8,11 +8,13 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 if TYPE_CHECKING:
+    from matplotlib.animation import Animation
     from matplotlib.axes import Axes as Axes
     from matplotlib.figure import Figure
 else:
@@ -83,6 +85,17 @@ def lay_out(figure: "Figure", dpi: int) -> None:
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine(None)
+
+
+def save_gif(animation: "Animation", figure: "Figure", file: Path) -> None:
+    """Save an animation with one layout, since a fresh one for each frame makes the axes jitter."""
+    import matplotlib
+    from matplotlib.backend_bases import FigureCanvasBase
+
+    with matplotlib.rc_context({"figure.constrained_layout.use": False}):
+        lay_out(figure, dpi=80)
+        FigureCanvasBase(figure)  # It has no screen, so each frame is drawn only for the file.
+        animation.save(file, writer="pillow", dpi=80)
 
 
 def png_bytes(figure: "Figure", dpi: int = SCREEN_DPI, *, quick: bool = False) -> bytes:

@@ -90,14 +90,28 @@ def test_notebook_has_the_code_the_figures_and_a_cell_for_each_exercise(page):
             assert not re.search(r"^ +return ", cell, re.M), "a blank gives its answer away"
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("name", "page"), PARTS, ids=[page.stem for _, page in PARTS])
-def test_a_projects_blank_fails_with_a_hint_and_the_model_answer_passes(name, page, tmp_path):
+def blank_then_solved(name, page):
+    """Return five cells: the set-up, a blank, its check, the model answer and its check."""
     set_up, blank, check = workbook(page, name)
     elsewhere = [x for other, part in project_parts(name).items() if other != page for x in part]
     ours = [part for key, part in statements(model_answer(name)).items() if key not in elsewhere]
     solved = "\n".join([f"%%answer {name}", earlier_import(name, page), *dict.fromkeys(ours)])
-    *_, before, _, after = run([set_up, blank, check, solved, check], tmp_path)
+    return [set_up, blank, check, solved, check]
+
+
+@pytest.fixture(scope="module")
+def printed(tmp_path_factory):
+    """What each part's five cells print. They share a kernel, which takes a second to start."""
+    sources = [cell for part in PARTS for cell in blank_then_solved(*part)]
+    outputs = run(sources, tmp_path_factory.mktemp("projects"))
+    return {part: outputs[5 * i : 5 * i + 5] for i, part in enumerate(PARTS)}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "page"), PARTS, ids=[page.stem for _, page in PARTS])
+def test_a_projects_blank_fails_with_a_hint_and_the_model_answer_passes(name, page, printed):
+    *_, before, _, after = printed[name, page]
+    check = workbook(page, name)[2]
     assert re.search(r"NEXT.*your cell.*NotImplementedError.*hint:", before, re.S), before
     assert after.endswith("Solved.\n"), after
     is_last_part = page == list(project_parts(name))[-1]
