@@ -85,6 +85,17 @@ def test_each_panel_is_its_own_part_of_the_figure_and_is_described():
     assert [alt for _, alt in images[:2]] == ["A caption.", described]
 
 
+def test_panels_that_share_an_axis_are_drawn_once():
+    draws = []
+    with Report().figure("shared", "", panels=3) as panels:
+        for height, axes in enumerate(panels):
+            axes.sharey(panels[0])
+            axes.plot([0, height])
+        panels[0].figure.canvas.mpl_connect("draw_event", draws.append)
+    assert len(draws) == 1
+    assert panels[0].get_ylim()[1] >= 2
+
+
 def test_only_a_long_report_has_contents_and_they_follow_the_answer():
     report = Report("title")
     report.answer("66 mm")
