@@ -80,7 +80,7 @@ def lay_out(figure: "Figure", dpi: int) -> None:
     """Place the panels. Otherwise each save draws the figure once more, to measure it."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-    # Settling a shared axis redraws the figure for each panel, so do it before there is a canvas.
+    # Reading the limits autoscales a shared axis. On the Agg canvas, that redraws for each panel.
     for axes in figure.axes:
         axes.get_ylim()
     FigureCanvasAgg(figure)
