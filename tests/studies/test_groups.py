@@ -82,6 +82,30 @@ def test_two_specimens_that_are_alike_by_chance_stay_two_groups(n_specimens):
     assert found.label == "Specimen" and np.array_equal(found.groups, named.groups)
 
 
+def shear_stages(n_specimens, seed):
+    """Synthetic: the stress matters so much that all specimens are alike at each stage."""
+    generator, specimen = np.random.default_rng(seed), np.arange(n_specimens).repeat(5)
+    water = generator.uniform(12, 22, n_specimens)[specimen]
+    stress = np.tile([25.0, 50, 100, 150, 200], n_specimens)
+    luck = generator.normal(0, 15, n_specimens)[specimen]
+    return {"Specimen": specimen + 1, "water": water, "stress": stress, "q": stress - water + luck}
+
+
+@pytest.mark.parametrize("n_specimens", [5, 8, 12, 20, 60])
+@pytest.mark.parametrize("seed", range(4))
+def test_no_specimen_is_parted_when_near_replicates_chain_them_all(n_specimens, seed):
+    columns = shear_stages(n_specimens, seed)
+    if seed % 2:  # The water content was measured again at each stage.
+        columns["water"] += np.random.default_rng(seed).normal(0, 0.3, 5 * n_specimens)
+    rows = rows_of(load_dataset(columns, "q"))
+    assert rows.label == "Specimen" and not np.ptp(rows.groups.reshape(-1, 5), axis=1).any()
+
+
+def test_a_casting_date_is_a_label():
+    dates = [f"2024-03-{1 + k // 6:02d}" for k in range(60)]
+    assert grouping(triplicates(**{"Date cast": dates})) == ("Date cast", 10)
+
+
 def test_text_that_is_no_category_is_a_label_whatever_its_name():
     columns = load_stages(14, seed=0)
     columns["Prüfkörper"] = columns.pop("Specimen")

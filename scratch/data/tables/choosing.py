@@ -23,7 +23,8 @@ from scratch.data.tables.variables import levels_of
 # What a laboratory numbers one by one, and what it numbers by the set.
 SINGLE = (
     "specimen|spec|sample|test|run|row|record|serial|trial|rep(licate|lication|eat|etition)?|item"
-    "|obs(ervation)?|samp|entry|experiment|exp|cube|cylinder|mou?ld|probe|versuch|échantillon|muestra|образец|试样"
+    "|obs(ervation)?|samp|entry|experiment|exp|cube|cylinder|mou?ld|ring"
+    "|probe|versuch|échantillon|muestra|образец|试样"
 )
 SET = (
     "bore ?hole|drill ?hole|hole|boring|bh|well|(test |trial )?pit|core|tube|block|batch|lot|set"
@@ -41,6 +42,8 @@ BARE_LABEL = re.compile(
     rf"{SINGLE}|{SET}|{TAG}|num|number|index|label|(row)?names?|order|seq|sn|s/n|序号"
     r"|level 0|unnamed: [\d.]+|\.\.\.\d+|.*[ .-](no|nr|id|code)|.*(#|编号)"
 )
+# Under these names, words such as "Remoulded" or "Lime" say what was tested, and not which one.
+KIND_NAME = re.compile("specimen|sample|test|mix(ture)?|group|series")
 DATE_NAME = re.compile(
     r"(?<![a-z])(date|fecha|timestamp)\b|^\w*datum\b|^year$|дата|日期"
     r"|^(tested|cast|made|sampled)( on)?$"
@@ -52,14 +55,14 @@ COMMENT_NAME = re.compile(
 # Quantities that are whole numbers and often have no unit, so that 1, 2, 3, ... is no counter.
 QUANTITY_NAME = re.compile(
     r"(?<![a-z])((cycle|day|hour|week|month|year|time|blow|drop|layer)s?|pass(es)?|age|duration"
-    r"|depth|temp(erature)?|moisture|content|pressure|limit|plasticity|n?ftc?|f-t|spt|cbr|ocr"
-    r"|cement|lime|ash|slag|binder|fib(re|er)|salt|water|dos(e|age)|curing"
+    r"|depth|temp(erature)?|moisture|content|pressure|limit|plasticity|n?ftc?|f[-/]t|spt|cbr|ocr"
+    r"|cement|lime|ash|slag|binder|fib(re|er)|salt|water|dos(e|age)|curing|thaw(ing)?|dry(ing)?"
     r"|ll|pl|pi|ph)(?![a-z])|zykl|cicl|цикл|循环|次数|龄期"
 )
 SET_NAME = re.compile(rf"\b({SET}|soil|material|id)[ .-]*({TAG}|name|type|number)?$")
 NO_UNIT = re.compile(rf"[-–]?|{TAG}|[ymd./-]{{6,}}")  # as in "Borehole (No.)" or "Date (yyyymmdd)"
 CLOCK = re.compile(r"[012]?\d:[0-5]\d(:\d\d)?( ?[AP]M)?", re.IGNORECASE)
-LABEL, COUNTER = "a label; --inputs can name it", "specimen counter"
+LABEL, COUNTER, DATE = "a label; --inputs can name it", "specimen counter", "a date"
 COUNTS_ROWS = "specimen counter, by its values; if it is a quantity, name it in --inputs"
 OTHER_TEXT = "text; --inputs can name it as a category"
 MOST_DEFAULT_LEVELS = 8
@@ -98,11 +101,13 @@ def label_kind(column: DataColumn) -> str:
     is_bare = BARE_LABEL.fullmatch(name) and not is_quantity
     if not column.holds_numbers:
         if DATE_NAME.search(name) or all(map(is_date, cells)):
-            return "a date"
+            return DATE
         is_ratio = re.search("ratio|proportion|mix|[:/]", name) and "time" not in name
         if all(map(CLOCK.fullmatch, cells)) and not is_ratio:
             return "a time of day; if it is a duration, put its unit in the name"
-        if (is_named or is_bare) and not name.startswith("soil"):
+        are_words = all(len(cell) > 1 and not re.search(r"\d", cell) for cell in cells)
+        is_kind = name.startswith("soil") or (KIND_NAME.fullmatch(name) and are_words)
+        if (is_named or is_bare) and not is_kind:
             return LABEL
         return "a comment" if COMMENT_NAME.search(name) else ""
 
@@ -112,7 +117,7 @@ def label_kind(column: DataColumn) -> str:
     # Cells such as "12a" are passed over, since a repeated test is often numbered so.
     is_whole = not any(number_in(cell) % 1 > 0 for cell in cells)
     if DATE_NAME.search(name) and not any(number_in(cell) < 1900 for cell in cells):
-        return "a date"  # a year, 20240105, or a spreadsheet's 45301
+        return DATE  # a year, 20240105, or a spreadsheet's 45301
     # "Sample No." may run 1.1, 1.2, ..., but an "ID" with decimals is a density index.
     if is_named or (is_bare and is_whole):
         return LABEL if SET_NAME.search(name) else COUNTER

@@ -133,7 +133,7 @@ def make_dataset(
     if named is None and (text := [v.name for v in variables if v.levels]):
         notes.append(f"Text used as an input: {listed(text)}. --ignore leaves one out.")
     spare = {c: why_unused(c, tests) for c in others if reasons[c] and c not in grouping}
-    kinds = choosing.LABEL, choosing.COUNTER, choosing.OTHER_TEXT
+    kinds = choosing.LABEL, choosing.COUNTER, choosing.DATE, choosing.OTHER_TEXT
     labels = {c.name: label_numbers(c)[rows] for c, kind in spare.items() if kind in kinds}
     sets = [c.name for c, kind in spare.items() if kind in kinds and kind != choosing.COUNTER]
     repeated = [name for name in sets if 2 <= len(set(labels[name])) <= len(y) / 2]

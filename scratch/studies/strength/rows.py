@@ -92,20 +92,45 @@ def rows_of(dataset: Dataset) -> Rows:
 
 def grouped(dataset: Dataset) -> tuple[Indices, str | None]:
     """Merge near-replicates by the label that leaves fewest groups, but one for each fold."""
-    replicates = near_replicate_groups(dataset.X, dataset.y)
-    best, label = replicates, None
+    replicates, choices = near_replicate_groups(dataset.X, dataset.y), {}
     for name, labels in dataset.labels.items():
-        # Where most near-replicates agree on the label, the others are alike only by chance.
+        groups = joined_by(labels, replicates)
+        # Near-replicates with different labels may be alike only by chance. Part them if they are
+        # the exception, or if they would chain real specimens into too few groups.
         within = replicate_groups(np.c_[replicates, labels])
         disagree = np.bincount(within)[within] < np.bincount(replicates)[replicates]
-        kept = merged(within, replicate_groups(dataset.X)) if disagree.mean() < 0.5 else replicates
-        # Numbered by their labels, the groups fall into the same folds as with --group.
-        groups = merged(np.where(labels < 0, labels.max() + 1 + kept, labels), kept)
-        sizes = np.bincount(groups)
-        # In a dense table, neighbours can chain the labels into one group, and leave none to fit.
-        if N_FOLDS <= len(sizes) <= best.max() and sizes.max() <= LARGEST_SHARE * len(groups):
-            best, label = groups, name
-    return best, label
+        is_chained = not can_be_folded(groups) and fixes_an_input(labels, dataset.X)
+        if is_chained or disagree.mean() < 0.5:
+            groups = joined_by(labels, merged(within, replicate_groups(dataset.X)))
+        if can_be_folded(groups) and (is_chained or groups.max() < replicates.max()):
+            choices[name] = groups
+    label = min(choices, key=lambda name: choices[name].max(), default=None)
+    return replicates if label is None else choices[label], label
+
+
+def joined_by(labels: Indices, groups: Indices) -> Indices:
+    """Join the groups that share a label. A blank, −1, joins nothing."""
+    # Numbered by their labels, the groups fall into the same folds as with --group.
+    return merged(np.where(labels < 0, labels.max() + 1 + groups, labels), groups)
+
+
+def can_be_folded(groups: Indices) -> bool:
+    """Whether there is a group for each fold, and none so large that too little is left to fit."""
+    sizes = np.bincount(groups)
+    return bool(len(sizes) >= N_FOLDS and sizes.max() <= LARGEST_SHARE * len(groups))
+
+
+def fixes_an_input(labels: Indices, X: Array) -> bool:
+    """Whether some input has under half of its variance among the rows that share a label.
+
+    A model can then recognise the specimen by that input, and so learn its luck. Specimens that are
+    numbered afresh in each batch fix no input.
+    """
+    X = X[labels >= 0]
+    _, labels, sizes = np.unique(labels[labels >= 0], return_inverse=True, return_counts=True)
+    means = np.column_stack([np.bincount(labels, x) / sizes for x in X.T])
+    within, freedom = np.sum((X - means[labels]) ** 2, axis=0), len(X) - len(sizes)
+    return freedom > 0 and bool(np.any(within / freedom < X.var(axis=0) / 2))
 
 
 def merged(groups: Indices, links: Indices) -> Indices:

@@ -70,6 +70,7 @@ def test_without_a_target_the_columns_are_listed():
         ("k", [*range(1, N), "29a"], "specimen counter"),
         ("Specimen No.", [1, 2, 3] * 10, "specimen counter"),
         ("Replicate", [1, 2, 3] * 10, "specimen counter"),
+        ("Ring", [1, 2, 3] * 10, "specimen counter"),
         ("No. (-)", np.arange(N), "specimen counter"),
         ("Sample No.", [1.1, 1.2, 2.1] * 10, "specimen counter"),
         ("Lab ref", 900 + 5 * np.arange(N), "a label"),
@@ -140,6 +141,9 @@ def test_what_is_not_an_input(name, values, reason):
         *((name, 130 + A) for name in ["Elevation above datum (m)", "Datum level", "Age at date"]),
         *((name, [7, 28] * 15) for name in ["Curing date", "Test day", "Cycle No."]),
         ("Mix proportion", ["1:10", "1:20"] * 15),
+        *((name, [0, 1, 3, 5, 10] * 6) for name in ["Freeze-thaw No.", "F/T No.", "Wet-dry No."]),
+        ("Sample", ["Undisturbed", "Remoulded"] * 15),
+        ("Mixture", ["Lime", "Cement", "Slag"] * 10),
         ("Soil code", ["CL", "CH"] * 15),
         ("Mix (%)", [10, 20, 30] * 10),
         ("Compression index", C),
@@ -163,7 +167,7 @@ def test_the_only_column_that_varies_is_no_counter():
 def test_labels_are_kept_row_by_row_and_a_blank_one_drops_no_row(options):
     extra = {"Batch": ["B2", "b1 ", None, "B1", "B2"] * 6, "Date": ["1.2.2024", "3.2.2024"] * 15}
     dataset = dataset_of(extra, **options)
-    assert list(dataset.labels) == ["Batch"]
+    assert list(dataset.labels) == ["Batch", "Date"]
     codes = dataset.labels["Batch"].reshape(6, 5)
     assert np.all(codes == codes[0]) and codes[0, 2] == -1
     assert codes[0, 0] == codes[0, 4] != codes[0, 1] == codes[0, 3]
