@@ -7,7 +7,7 @@ matching.
 
 1. Scale each input by its effect on the target, so that no unit or origin matters.
 2. Find how far a typical new specimen would be from its nearest row.
-3. Cluster the rows up to that distance, by complete linkage.
+3. Cluster the rows up to that distance, by single linkage.
 """
 
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ def near_replicate_groups(X: ArrayLike, y: ArrayLike | None = None) -> Indices:
     limit = distance_of_a_new_specimen(Z[distinct])
     group = np.empty(len(distinct), dtype=np.intp)  # of each set of equal rows
     for cell in cells(Z, distinct):
-        group[exact[cell]] = exact[cell][complete_linkage(Z[cell], limit)]
+        group[exact[cell]] = exact[cell][single_linkage(Z[cell], limit)]
     return np.unique(group, return_inverse=True)[1][exact]
 
 
@@ -107,11 +107,12 @@ def cells(Z: Array, rows: Indices) -> Iterator[Indices]:
     yield from cells(Z, np.sort(rows[order[cut:]]))
 
 
-def complete_linkage(rows: Array, limit: float) -> Indices:
+def single_linkage(rows: Array, limit: float) -> Indices:
     """Join the two nearest groups, again and again. Return the first row of each row's group.
 
-    The distance between two groups is that of their furthest rows, so no chain can form. Two that
-    are `limit` apart, or too large together, are never joined.
+    The distance between two groups is that of their nearest rows, since one twin is enough to leak.
+    Two that are `limit` apart are never joined; nor are two that are too large together, so that
+    no long chain can form.
     """
     distances = np.sqrt(np.abs(minus_squared_distances(rows, rows)))
     np.fill_diagonal(distances, np.inf)
@@ -123,6 +124,6 @@ def complete_linkage(rows: Array, limit: float) -> Indices:
         first[first == b] = a
         sizes = np.bincount(first, minlength=len(rows))
         fits = sizes + sizes[a] <= LARGEST_GROUP
-        distances[a] = distances[:, a] = np.where(fits, np.maximum(*distances[[a, b]]), np.inf)
-        distances[b] = distances[:, b] = np.inf
+        distances[a] = distances[:, a] = np.where(fits, np.minimum(*distances[[a, b]]), np.inf)
+        distances[b] = distances[:, b] = distances[a, a] = np.inf
     return first

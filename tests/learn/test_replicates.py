@@ -11,7 +11,7 @@ from scratch.learn import (
     replicates,
     root_mean_squared_error,
 )
-from scratch.learn.replicates import complete_linkage, distance_of_a_new_specimen, effects
+from scratch.learn.replicates import distance_of_a_new_specimen, effects, single_linkage
 
 
 def batches(generator, n_batches, n_specimens, n_measured=1):
@@ -65,26 +65,27 @@ def test_a_new_specimen_is_a_quarter_of_a_step_from_evenly_spaced_rows():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_linkage_agrees_with_brute_force(seed):
+@pytest.mark.parametrize("limit", [0.1, 0.7])
+def test_linkage_agrees_with_brute_force(seed, limit):
     rows = np.random.default_rng(seed).random((40, 2))
     apart, groups = np.linalg.norm(rows[:, None] - rows, axis=2), [[k] for k in range(40)]
     while len(groups) > 9 and (
         pairs := [
-            (width, a, b)
+            (gap, a, b)
             for a, b in combinations(groups, 2)
-            if (width := apart[np.ix_(a, b)].max()) < 0.7 and len(a + b) <= 6
+            if (gap := apart[np.ix_(a, b)].min()) < limit and len(a + b) <= 6
         ]
     ):
         _, a, b = min(pairs)
         groups = [group for group in groups if group not in (a, b)] + [a + b]
-    first = complete_linkage(rows, 0.7)
+    first = single_linkage(rows, limit)
     assert all(set(first[group]) == {min(group)} for group in groups)
 
 
 def test_a_long_table_is_linked_in_small_cells(monkeypatch):
     sizes = []
     monkeypatch.setattr(
-        replicates, "complete_linkage", lambda rows, _: sizes.append(len(rows)) or range(len(rows))
+        replicates, "single_linkage", lambda rows, _: sizes.append(len(rows)) or range(len(rows))
     )
     near_replicate_groups(np.random.default_rng(0).lognormal(size=(5000, 3)))
     assert sum(sizes) == 5000 and max(sizes) <= 400
@@ -115,16 +116,20 @@ def test_equal_rows_always_share_a_group_whatever_the_target():
 
 def test_the_error_with_batches_held_out_is_the_error_on_new_batches():
     generator, forest = np.random.default_rng(0), RandomForestRegressor(30, random_state=0)
-    (X, y, _), (X_new, y_new, _) = batches(generator, 60, 3), batches(generator, 500, 1)
-    order = generator.permutation(len(y))
-    X, y = X[order], y[order]
-    honest, leaky = (
-        root_mean_squared_error(y, cross_val_predict(forest, X, y, groups=groups))
-        for groups in (near_replicate_groups(X, y), None)
-    )
-    actual = root_mean_squared_error(y_new, forest.fit(X, y).predict(X_new))
-    assert honest == pytest.approx(actual, rel=0.25)
-    assert leaky < 0.65 * actual
+
+    def quoted_over_actual():
+        (X, y, _), (X_new, y_new, _) = batches(generator, 60, 3), batches(generator, 500, 1)
+        order = generator.permutation(len(y))
+        X, y = X[order], y[order]
+        actual = root_mean_squared_error(y_new, forest.fit(X, y).predict(X_new))
+        return [
+            root_mean_squared_error(y, cross_val_predict(forest, X, y, groups=groups)) / actual
+            for groups in (near_replicate_groups(X, y), None)
+        ]
+
+    # One table's ratio scatters by about 0.12, even with the true batches as groups.
+    honest, leaky = np.median([quoted_over_actual() for _ in range(5)], axis=0)
+    assert honest == pytest.approx(1, abs=0.15) and leaky < 0.65
 
 
 @pytest.mark.parametrize(
