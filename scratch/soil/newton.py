@@ -82,10 +82,12 @@ def damped_update(state: Array, change: Array, grid: Grid) -> Array:
     close_thin_lenses(state, moved, grid.skeleton.opening)
     melted = np.where(void_ratio > grid.skeleton.opening, LENS_MELTED, 0.0)
     # First the temperatures, then the void ratios. `new` is a view, so clipping changes `moved`.
-    for old, new, kinks in zip(state, moved, [(0.0, melted), grid.skeleton.kinks()], strict=True):
+    every_kink = [(0.0, melted), grid.skeleton.kinks()]
+    # A lens closes onto its kink: any further, and the stress could shut a drain at the surface.
+    for old, new, kinks, below in zip(state, moved, every_kink, [JUST_PAST, 0], strict=True):
         for kink in kinks:
             if (crossed := (old > kink) != (new > kink)).any():
-                np.clip(new, kink - JUST_PAST, kink + JUST_PAST, out=new, where=crossed)
+                np.clip(new, kink - below, kink + JUST_PAST, out=new, where=crossed)
     return moved
 
 
@@ -99,7 +101,7 @@ def close_thin_lenses(state: Array, moved: Array, opening: Array) -> None:
     if (overdrawn := (state[1] > opening) & (void_ratio < opening)).any():
         shortage = np.where(overdrawn, opening - void_ratio, 0).max(axis=0)
         is_thin = (opening < void_ratio) & (void_ratio < opening + shortage / 10)
-        np.copyto(void_ratio, opening - JUST_PAST, where=is_thin & (temperature > 0))
+        np.copyto(void_ratio, opening, where=is_thin & (temperature > 0))
 
 
 def scaled_norm(change: Array, state: Array, grid: Grid) -> Array:

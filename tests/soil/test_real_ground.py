@@ -254,7 +254,7 @@ def test_a_mild_frost_sucks_no_water_out_through_a_drain(soil):
     outdoors = column(soil=soil, initial_temperature=0.1, top_temperature=Air(-0.1))
     outdoors = replace(outdoors, bottom_temperature=0.1, surcharge=0)
     columns = [outdoors, replace(outdoors, top_water_supply=False)]
-    drained, sealed = simulate_many(columns, 5 * DAY, times=2, cells=20, tolerance=1e-3)
+    drained, sealed = simulate_many(columns, 5 * DAY, times=2, cells=20, tolerance=1e-4)
     assert sealed.heave[-1] > 1e-4
     assert drained.heave[-1] == pytest.approx(sealed.heave[-1], rel=0.01)
 
@@ -290,3 +290,11 @@ def test_the_skeletons_kink_is_at_its_preconsolidation_stress():
     skeleton = build_grid(clay, DAY, cells=2).skeleton
     stresses = [skeleton.effective_stress(kink) for kink in skeleton.kinks()]
     np.testing.assert_allclose(np.ravel(stresses), [0, 0, 300e3, 300e3], atol=1e-3)
+
+
+def test_meltwater_that_floats_the_thawed_soil_does_not_stall_newtons_method():
+    """At the critical gradient, every thawed cell is on the point of opening a lens."""
+    soil = konrad_silt(hydraulic_conductivity=1e-6, excess_ice=0.2)
+    ground = Column(soil, 0.1, -2, 10, HeatFlux(0), water_supply=False, top_water_supply=Drain())
+    run = simulate(replace(ground, water_table_depth=0), DAY / 2, cells=60, tolerance=1e-4)
+    assert 0.018 < run.settlement[-1] < 0.0201 and run.iterations < 4000
