@@ -3,14 +3,16 @@
     heave = 1.09 ∫ SP0 exp(−a P) ∇T dt + 0.09 n X
 
 X is the thickness of soil that has frozen, n its porosity, P the total stress at the front, and ∇T
-the mean gradient in the frozen part of the layer that holds the front. Water is taken to be freely
-supplied. Chapter 18 explains why the estimate exceeds the simulated heave while the front advances.
+the mean gradient in the frozen soil. Layers resist heat in series, so for ∇T each counts as the
+thickness of the front's own soil that would resist as much. Water is taken to be freely supplied.
+Chapter 18 explains why the estimate exceeds the simulated heave while the front advances.
 """
 
 import numpy as np
 
 from scratch.numerics.arrays import Array
-from scratch.soil.layers import Soil
+from scratch.soil.layers import Inert, Soil
+from scratch.soil.materials import Laws
 from scratch.soil.results import Run
 
 EXPANSION = 0.09  # of water as it freezes
@@ -28,34 +30,47 @@ def segregation_heave(soil: Soil, time: Array, frozen: Array, cold: Array, load:
     return np.append(0, (1 + EXPANSION) * potential * gradient * np.diff(time))
 
 
+def frozen_conductivity(soil: Soil | Inert, laws: Laws) -> float:
+    """Return the thermal conductivity (W/m/K) with ice in all the pores."""
+    if isinstance(soil, Inert):
+        return soil.frozen_conductivity
+    values = np.array([-1, soil.void_ratio, soil.void_ratio, soil.solid_conductivity])
+    return float(laws.thermal_conductivity(*values))
+
+
 def konrad_design_heave(run: Run) -> Array | None:
     """Return the estimate (m) at each output time. It falls to zero once the frost has gone.
 
-    It is None unless frost goes down into thawed soil, and every soil that it reaches has a
-    segregation potential.
+    It is None unless frost goes down into soil that was mostly thawed, and every soil that it
+    reaches has a segregation potential.
     """
     front, column = run.front_depth, run.column
     reached = [
         (layer.soil, top, top + layer.thickness)
         for layer, top in zip(column.layers, column.interfaces, strict=False)
-        if isinstance(layer.soil, Soil) and top < front.max()
+        if top < front.max()
     ]
-    if not reached or any(soil.beta is not None for soil, _, _ in reached):
+    soils = [(soil, top) for soil, top, _ in reached if isinstance(soil, Soil)]
+    if not soils or any(soil.beta is not None for soil, _ in soils):
         return None
-    starts_frozen = (run.temperature[0, run.depth > reached[0][1]] < 0).any()
+    surface = soils[0][1]  # of the soil, under any pavement or insulation
+    starts_frozen = front[0] > (surface + front.max()) / 2
     if starts_frozen or front[front > 0][0] == column.height:  # or the frost came from below
         return None
     stress = run.pore_pressure + run.effective_stress
     load = np.array([np.interp(x, run.depth, row) for x, row in zip(front, stress, strict=True)])
-    segregated, in_place = np.zeros((2, len(front)))
-    for soil, top, bottom in reached:
+    cold = np.maximum(-run.temperature_at(surface)[:, 0], 0) * (front >= surface)
+    segregated, in_place, resistance = np.zeros((3, len(front)))
+    for soil, top, bottom in (each for each in reached if each[1] >= surface):
         frozen = front.clip(top, bottom) - top
-        in_place += EXPANSION * soil.void_ratio / (1 + soil.void_ratio) * frozen
         # Ice has swollen the frozen soil, which lengthens the path of the heat.
         swelling = (run.thickness - run.thickness[0]) * (top < run.depth)
         swelling = (swelling * (run.depth < top + frozen[:, None])).sum(axis=1)
-        cold = np.maximum(-run.temperature_at(top)[:, 0], 0) * (front >= top)
-        holds_front = (top < front) & (front < bottom)
-        segregated += holds_front * segregation_heave(soil, run.time, frozen + swelling, cold, load)
+        conductivity = frozen_conductivity(soil, column.laws)
+        resistance += (frozen + swelling) / conductivity
+        if isinstance(soil, Soil):
+            in_place += EXPANSION * soil.void_ratio / (1 + soil.void_ratio) * frozen
+            gained = segregation_heave(soil, run.time, conductivity * resistance, cold, load)
+            segregated += gained * (top < front) * (front < bottom)
     total = segregated.cumsum()
     return np.asarray(total - np.maximum.accumulate(total * (front == 0)) + in_place)

@@ -57,6 +57,33 @@ def test_at_an_advancing_front_the_estimate_counts_the_soils_whole_weight_and_it
     assert run.heave[-1] < 0.7 * by_hand
 
 
+def test_one_soil_written_as_many_layers_has_the_same_estimate():
+    whole, split = (
+        konrad_design_heave(simulate(Column(soil, 4, 4, -8, 4), 60 * DAY, cells=60, tolerance=1e-3))
+        for soil in (konrad_silt(), [Layer(konrad_silt(), 0.2)] * 20)
+    )
+    assert split[-1] == pytest.approx(whole[-1], rel=0.03)
+
+
+def test_a_frozen_crust_hardly_changes_the_estimate():
+    thawed, crusted = (
+        konrad_design_heave(simulate(Column(konrad_silt(), 4, start, -8, 4), 60 * DAY, **ROUGH))
+        for start in (4, lambda depth: min(4, 100 * depth - 4))
+    )
+    assert crusted[-1] == pytest.approx(thawed[-1], rel=0.05)
+
+
+def test_a_poorly_conducting_soil_above_takes_its_share_of_the_cold():
+    """Once the front is at rest, the gradient there is the flux over that soil's conductivity."""
+    soil = konrad_silt(segregation_potential=1e-12, hydraulic_conductivity=1e-9, alpha=-50)
+    layers = [Layer(replace(soil, solid_conductivity=0.25), 0.05), Layer(soil, 0.5)]
+    run = simulate(Column(layers, 0.55, 1, -8, 1, 1e3), 400 * DAY, times=41, **ROUGH)
+    flux = -np.diff(run.inflow[0, -2:, 0]) / (10 * DAY)
+    load = 1e3 + 9.81 * 2000 * run.frost_depth
+    rate = 1.09e-12 * np.exp(-1e-5 * load) * flux / (2.5**0.625 * 2.24**0.375)
+    assert np.diff(konrad_design_heave(run)[-2:]) / (10 * DAY) == pytest.approx(rate, 0.05, 0)
+
+
 def test_under_insulation_the_gradient_is_that_in_the_soil():
     """Once the front is at rest, the flux through the foam crosses the frozen soil too."""
     soil = konrad_silt(segregation_potential=1e-12, hydraulic_conductivity=1e-9, alpha=-50)
