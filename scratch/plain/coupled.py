@@ -14,6 +14,7 @@ temperature and e₀. The scheme is finite volumes in space, BDF2 in time, and N
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from types import EllipsisType
 
 import numpy as np
@@ -27,7 +28,7 @@ LATENT_HEAT, GRAVITY = 334.5e3, 9.81  # J/kg, m/s²
 KAPPA = LATENT_HEAT / (273.15 * GRAVITY)  # m of head for each kelvin of frost, by Clapeyron
 
 
-@dataclass
+@dataclass(frozen=True)
 class Specimen:
     """The heave paper's freezing test. The values from k0 to beta are assumed."""
 
@@ -49,14 +50,21 @@ class Specimen:
             sign = {"alpha": -1, "beta": -1, "top": 0, "base": 0}.get(name, 1)
             if not np.isfinite(value) or sign * value < 0:
                 raise ValueError(f"{name} is {value}: it is not finite, or has the wrong sign.")
+
+    @cached_property
+    def grains(self) -> Array:
+        """Each cell's thickness of grains, m."""
         # Most cells go where the last lens grows: about where the steady profile crosses 0 °C.
         # `f` gathers them at mid-height, and scaling its odds, f / (1 − f), moves them there.
         f = np.interp(np.linspace(0, 1, self.cells + 1), [0, 0.3, 0.9, 1], [0, 0.4, 0.6, 1])
         odds = -self.top / self.base if self.top < 0 < self.base else 1
         faces = self.height * odds * f / (odds * f + 1 - f)
-        self.grains = np.diff(faces) / (1 + self.e0)  # each cell's thickness of grains, m
-        unloaded = self.e0 + self.load * (1 + self.e0) / self.modulus
-        self.opening = unloaded if self.lenses else np.inf  # the e at which a lens opens
+        return np.diff(faces) / (1 + self.e0)
+
+    @property
+    def opening(self) -> float:
+        """The void ratio at which a lens opens: that of the unloaded skeleton."""
+        return self.e0 + self.load * (1 + self.e0) / self.modulus if self.lenses else np.inf
 
 
 def ice_content(T: Array, e: Array, specimen: Specimen) -> Array:

@@ -70,7 +70,7 @@ def neumann_depth(
             high = mu
         else:
             low = mu
-    return 2 * mu * np.sqrt(CONDUCTIVITY / CAPACITY * time)
+    return 2 * mu * np.sqrt(CONDUCTIVITY / CAPACITY * np.asarray(time))
 
 
 def ice_saturation(T: Array, alpha: float) -> Array:

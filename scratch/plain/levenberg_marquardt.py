@@ -48,7 +48,7 @@ def levenberg_marquardt(
     max_iter: int = 100,
 ) -> Array:
     """Return the x reached when no step lowers the cost, or after `max_iter` steps."""
-    x = checked("start", start, "parameters")
+    x = checked_start(start, jacobian, penalty, damping)
     for _ in range(max_iter):
         new_x, damping = step_down(residuals, jacobian(x), x, penalty, damping)
         if np.array_equal(new_x, x):
@@ -70,8 +70,12 @@ def bayesian_regularisation(
     damping: float = 0.01,
     max_iter: int = 100,
 ) -> tuple[Array, float, float, float]:
-    """Return x, α, β and γ, after `max_iter` iterations of a step and a new penalty."""
-    x, penalty, tiny = checked("start", start, "parameters"), 0.1, 1e-12
+    """Return x, α, β and γ, after `max_iter` iterations of a step and a new penalty.
+
+    The prior pulls every parameter alike towards zero, so standardise the inputs and the targets.
+    """
+    penalty, tiny = 0.1, 1e-12
+    x = checked_start(start, jacobian, penalty, damping)
     for iteration in range(1, max_iter + 1):
         J = jacobian(x)
         x, damping = step_down(residuals, J, x, penalty, damping)
@@ -81,6 +85,18 @@ def bayesian_regularisation(
         if iteration >= 6:  # any sooner, and the misfit of a random start would pass for noise
             penalty = alpha / beta
     return x, alpha, beta, gamma
+
+
+def checked_start(start: Array, jacobian: Function, penalty: float, damping: float) -> Array:
+    """Return `start`, unless a parameter has so little effect that the damping would freeze it."""
+    x = checked("start", start, "parameters")
+    own = np.sum(checked("The Jacobian", jacobian(x), "rows", len(x)) ** 2, axis=0) + penalty
+    if (frozen := np.flatnonzero((own > 0) & (own < 1e-12 * max(own.max(), damping)))).size:
+        raise ValueError(
+            f"Parameter {frozen[0]} hardly moves the residuals. Choose units in which the "
+            "parameters and the data are nearer 1, such as MPa for Pa, or start elsewhere."
+        )
+    return x
 
 
 def checked(name: str, values: Array, *shape: int | str) -> Array:

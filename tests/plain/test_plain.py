@@ -164,3 +164,23 @@ def test_the_readme_gives_each_files_length_and_a_formula_test_that_imports_it()
         assert int(length) == len((FOLDER / f"{name}.py").read_bytes().splitlines()), name
         checks = (root / "tests/formulas" / test).read_text(encoding="utf-8")
         assert re.search(rf"from scratch.plain import .*\b{name}\b", checks)
+
+
+@pytest.mark.parametrize("modulus", [50, 50e6, 1e-9])
+def test_units_that_one_damping_cannot_suit_are_refused(modulus):
+    t = np.linspace(0, 10, 20)
+    problem = (
+        lambda p: p[0] * np.exp(-p[1] * t) - modulus * np.exp(-0.3 * t),
+        lambda p: np.exp(-p[1] * t)[:, None] * np.c_[np.ones(20), -p[0] * t],
+        [modulus / 2, 0.1],
+    )
+    if modulus == 50:
+        assert_allclose(levenberg_marquardt(*problem), [50, 0.3])
+    else:
+        with pytest.raises(ValueError, match="Choose units"):
+            levenberg_marquardt(*problem)
+
+
+def test_a_specimen_cannot_be_changed_behind_its_mesh():
+    with pytest.raises(AttributeError, match="top"):
+        coupled.Specimen().top = -10
