@@ -3,12 +3,16 @@
 import csv
 import json
 from math import log10
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from scratch.cli.main import main
 from scratch.data.cases import example_cases
 from scratch.plots import column
+from scratch.reports.heave.summary import _trapped_meltwater
+from scratch.soil import Drain
 
 COARSE = "\n[solver]\ncells = {}\ntolerance = 1e-3\noutput_times = 41\n"
 SPECIMEN = """
@@ -105,7 +109,7 @@ def test_a_road_opens_with_its_heave_frost_depth_and_design_figure(heave, capsys
 
 @pytest.mark.slow
 def test_where_the_design_method_does_not_apply_the_summary_says_so(heave, capsys):
-    frosted = "_C = { depth_mm = [0, 100], values = [-1, 3] }"
+    frosted = "_C = { depth_mm = [0, 100], values = [-3, 3] }"
     (run,) = heave(SPECIMEN, KONRAD | {"_C = 3": frosted})
     assert run["konrad_design_heave_mm"] is None and "gives nothing here" in said(capsys)
 
@@ -116,6 +120,16 @@ def test_meltwater_under_a_sealed_top_comes_first_with_its_remedy(heave, capsys)
     heave(SPECIMEN, KONRAD | {"_h = 24": "_h = 36", "= -8": thaw})
     first = said(capsys).partition("Greatest heave")[0]
     assert "mm of meltwater has not drained" in first and 'water = "drained"' in first
+
+
+@pytest.mark.parametrize(("left", "is_named"), [(0.0019, False), (0.0021, True)])
+def test_meltwater_is_named_only_if_it_is_over_a_hundredth_of_the_ice(left, is_named):
+    run = SimpleNamespace(
+        lens_thickness=np.array([[0.1, 0.1], [left, 0.1]]),
+        ice_saturation=np.array([[1, 1], [0, 1]]),
+        column=SimpleNamespace(water_conditions=[Drain()]),
+    )
+    assert bool(_trapped_meltwater(run)) == is_named
 
 
 @pytest.mark.slow

@@ -138,4 +138,4 @@ def yearly_table(run: Run) -> list[list[Any]]:
         if shown.get(f"greatest_{name}_mm")
     }
     rows = [[year, *(c[years == year].max() for c in curves.values())] for year in np.unique(years)]
-    return [["Year", *curves], *rows] if len(rows) > 1 else []
+    return [["Year", *curves], *rows] if curves and len(rows) > 1 else []

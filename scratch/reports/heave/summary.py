@@ -115,7 +115,8 @@ def _trapped_meltwater(run: Run) -> list[str]:
     said = f"{trapped:.3g} mm of meltwater has not drained, and leaves soil as a slurry."
     if run.column.water_conditions[0] == WaterFlux(0):
         said += ' The top is sealed: if water can run off, write water = "drained" under [top].'
-    return [said] if trapped > 0.01 else []
+    # A little meltwater is always on its way out, just behind a thaw front.
+    return [said] if trapped > 0.01 * max(1, 1e3 * run.lens_thickness.sum(axis=1).max()) else []
 
 
 def _run_remarks(run: Run) -> list[str]:

@@ -299,6 +299,7 @@ def test_a_doubtful_unit_is_never_guessed(read, name, message):
     ("key", "name", "offset"),
     [
         *(("air_temperature_C", name, -20) for name in ["TEMP", "TAVG", "t2m", "Type K"]),
+        ("air_temperature_C", "Air temp (Station C)", -20),
         *(("temperature_C", "Top", offset) for offset in [12, 0, -0.7]),
     ],
 )
@@ -311,7 +312,7 @@ def test_fahrenheit_with_no_unit_is_not_run_as_celsius(read, key, name, offset):
     np.testing.assert_allclose(table.values, TRUTH + offset, atol=1e-9)
 
 
-@pytest.mark.parametrize("name", ["Snow", "SNWD", "Snow in tenths of mm"])
+@pytest.mark.parametrize("name", ["Snow", "SNWD", "Snow in tenths of mm", "Snow mast M"])
 @pytest.mark.parametrize("key", ["snow_depth_m", "snow_depth_mm"])
 def test_a_snow_depth_with_no_unit_asks_for_one(read, key, name):
     text, keys = f"Time,{name}\n0,0\n48,12\n", ELAPSED.replace("Top", name)
