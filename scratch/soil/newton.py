@@ -77,17 +77,17 @@ def damped_update(state: Array, change: Array, grid: Grid) -> Array:
     The derivative that gave Δx holds on one side of the kink only. It may leave out latent heat,
     or the skeleton's stiffness, and would then carry the cell far past the solution.
     """
-    _, void_ratio = state
+    void_ratio, opening = state[1], grid.skeleton.opening
     moved = state + change
-    close_thin_lenses(state, moved, grid.skeleton.opening)
-    melted = np.where(void_ratio > grid.skeleton.opening, LENS_MELTED, 0.0)
+    close_thin_lenses(state, moved, opening)
+    melted = np.where(void_ratio > opening, LENS_MELTED, 0.0)
     # First the temperatures, then the void ratios. `new` is a view, so clipping changes `moved`.
-    every_kink = [(0.0, melted), grid.skeleton.kinks()]
-    # A lens closes onto its kink: any further, and the stress could shut a drain at the surface.
-    for old, new, kinks, below in zip(state, moved, every_kink, [JUST_PAST, 0], strict=True):
+    for old, new, kinks in zip(state, moved, [(0.0, melted), grid.skeleton.kinks()], strict=True):
         for kink in kinks:
             if (crossed := (old > kink) != (new > kink)).any():
-                np.clip(new, kink - below, kink + JUST_PAST, out=new, where=crossed)
+                np.clip(new, kink - JUST_PAST, kink + JUST_PAST, out=new, where=crossed)
+    # A lens closes onto its kink: any further, and the stress could shut a drain at the surface.
+    np.maximum(moved[1], opening, out=moved[1], where=void_ratio > opening)
     return moved
 
 
