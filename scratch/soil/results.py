@@ -199,7 +199,7 @@ class Run:
         It takes a lens that draws water in, a reservoir, and one front that has come to rest.
         The final lens is the last to open at an advancing front, on its way to its deepest.
         The flow into frozen soil and the gradient are averaged over the tenth of the freezing
-        time around its onset.
+        time around its onset, leaving out any thaw.
         """
         if not any(isinstance(end, Head) for end in self.column.water_conditions):
             return None
@@ -217,6 +217,7 @@ class Run:
         onset = onsets[-1]
         frost = np.flatnonzero(self._fringe_gradient[: onset + 1] == 0).max(initial=0)
         near = np.abs(self.time - self.time[onset]) <= 0.05 * (self.time[onset] - self.time[frost])
+        near &= is_cooled & np.r_[is_cooled[1:], True]  # A flow spans the next interval too.
         flow, gradient = self._flow_to_frost[near], self._fringe_gradient[near]
         fronts = np.count_nonzero(np.diff(frozen[onset]))
         if flow.sum() <= 0 or gradient.sum() == 0 or fronts > 1:

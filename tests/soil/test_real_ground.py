@@ -46,6 +46,7 @@ def test_a_column_in_equilibrium_stays_so():
     for run in simulate_many(columns, YEAR):
         assert np.abs(run.heave).max() < 1e-8
         assert run.final_lens is None
+        assert run.iterations <= 2 * run.steps
 
 
 @pytest.mark.slow
@@ -210,6 +211,17 @@ def test_the_segregation_potential_counts_water_from_the_soil_however_far_the_re
     near, far = (run.final_lens.segregation_potential for run in runs)
     assert runs[1].water_intake[-1] < 0.01 * runs[1].lens_thickness[-1].sum()
     assert far == pytest.approx(near, rel=0.15)
+
+
+@pytest.mark.slow
+def test_a_thaw_just_after_the_last_lens_does_not_count_in_the_segregation_potential():
+    ground = column(soil=konrad_silt(hydraulic_conductivity=1e-8), height=15, surcharge=0)
+    found = []
+    for thaw, cells in [(1, 90), (6, 90), (6, 200)]:
+        top = Table(np.array([0, 30, 30.1, 35]) * DAY, [-6, -6, thaw, thaw])
+        thawed = replace(ground, top_temperature=top, water_table_depth=1)
+        found.append(simulate(thawed, 35 * DAY, cells=cells).final_lens.segregation_potential)
+    assert max(found) < 1.06 * min(found)
 
 
 @pytest.mark.slow
