@@ -90,8 +90,10 @@ def bayesian_regularisation(
 def checked_start(start: Array, jacobian: Function, penalty: float, damping: float) -> Array:
     """Return `start`, unless a parameter has so little effect that the damping would freeze it."""
     x = checked("start", start, "parameters")
-    own = np.sum(checked("The Jacobian", jacobian(x), "rows", len(x)) ** 2, axis=0) + penalty
-    if (frozen := np.flatnonzero((own > 0) & (own < 1e-12 * max(own.max(), damping)))).size:
+    J = checked("The Jacobian", jacobian(x), "rows", len(x))
+    curvature = np.sum(J**2, axis=0) + penalty  # the diagonal to which the damping is added
+    negligible = 1e-12 * max(curvature.max(), damping)
+    if (frozen := np.flatnonzero((curvature > 0) & (curvature < negligible))).size:
         raise ValueError(
             f"Parameter {frozen[0]} hardly moves the residuals. Choose units in which the "
             "parameters and the data are nearer 1, such as MPa for Pa, or start elsewhere."

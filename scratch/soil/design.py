@@ -3,8 +3,8 @@
     heave = 1.09 ∫ SP0 exp(−a P) ∇T dt + 0.09 n X
 
 X is the thickness of soil that has frozen, n its porosity, P the total stress at the front, and ∇T
-the mean gradient in the frozen soil. Layers resist heat in series, so for ∇T each counts as the
-thickness of the front's own soil that would resist as much. Water is taken to be freely supplied.
+the mean gradient in the frozen soil. Frozen layers of thickness d and conductivity λ are thermal
+resistances in series, so ∇T = ΔT / (λ_front Σ d/λ). Water is taken to be freely supplied.
 Chapter 18 explains why the estimate exceeds the simulated heave while the front advances.
 """
 
@@ -34,8 +34,14 @@ def frozen_conductivity(soil: Soil | Inert, laws: Laws) -> float:
     """Return the thermal conductivity (W/m/K) with ice in all the pores."""
     if isinstance(soil, Inert):
         return soil.frozen_conductivity
-    values = np.array([-1, soil.void_ratio, soil.void_ratio, soil.solid_conductivity])
-    return float(laws.thermal_conductivity(*values))
+    temperature, e, solid = np.array([-1, soil.void_ratio, soil.solid_conductivity])
+    return float(laws.thermal_conductivity(temperature, e, e, solid))
+
+
+def swollen_thickness(run: Run, top: float, frozen: Array) -> Array:
+    """Return how thick (m) the `frozen` soil below depth `top` has become, with its ice."""
+    is_inside = (top < run.depth) & (run.depth < top + frozen[:, None])
+    return np.asarray(frozen + ((run.thickness - run.thickness[0]) * is_inside).sum(axis=1))
 
 
 def konrad_design_heave(run: Run) -> Array | None:
@@ -61,16 +67,15 @@ def konrad_design_heave(run: Run) -> Array | None:
     load = np.array([np.interp(x, run.depth, row) for x, row in zip(front, stress, strict=True)])
     cold = np.maximum(-run.temperature_at(surface)[:, 0], 0) * (front >= surface)
     segregated, in_place, resistance = np.zeros((3, len(front)))
-    for soil, top, bottom in (each for each in reached if each[1] >= surface):
+    for soil, top, bottom in reached:
+        if top < surface:
+            continue
         frozen = front.clip(top, bottom) - top
-        # Ice has swollen the frozen soil, which lengthens the path of the heat.
-        swelling = (run.thickness - run.thickness[0]) * (top < run.depth)
-        swelling = (swelling * (run.depth < top + frozen[:, None])).sum(axis=1)
         conductivity = frozen_conductivity(soil, column.laws)
-        resistance += (frozen + swelling) / conductivity
+        resistance += swollen_thickness(run, top, frozen) / conductivity  # Σ d/λ, so far
         if isinstance(soil, Soil):
             in_place += EXPANSION * soil.void_ratio / (1 + soil.void_ratio) * frozen
             gained = segregation_heave(soil, run.time, conductivity * resistance, cold, load)
-            segregated += gained * (top < front) * (front < bottom)
+            segregated += gained * (top < front) * (front < bottom)  # with the front in this layer
     total = segregated.cumsum()
     return np.asarray(total - np.maximum.accumulate(total * (front == 0)) + in_place)

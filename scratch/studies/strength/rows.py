@@ -93,6 +93,7 @@ def rows_of(dataset: Dataset) -> Rows:
 def grouped(dataset: Dataset) -> tuple[Indices, str | None]:
     """Merge near-replicates by the label that leaves fewest groups, but one for each fold."""
     replicates, choices = near_replicate_groups(dataset.X, dataset.y), {}
+    equal_rows = replicate_groups(dataset.X)
     for name, labels in dataset.labels.items():
         groups = joined_by(labels, replicates)
         # Near-replicates with different labels may be alike only by chance. Part them if they are
@@ -101,7 +102,7 @@ def grouped(dataset: Dataset) -> tuple[Indices, str | None]:
         disagree = np.bincount(within)[within] < np.bincount(replicates)[replicates]
         is_chained = not can_be_folded(groups) and fixes_an_input(labels, dataset.X)
         if is_chained or disagree.mean() < 0.5:
-            groups = joined_by(labels, merged(within, replicate_groups(dataset.X)))
+            groups = joined_by(labels, merged(within, equal_rows))
         if can_be_folded(groups) and (is_chained or groups.max() < replicates.max()):
             choices[name] = groups
     label = min(choices, key=lambda name: choices[name].max(), default=None)
@@ -123,8 +124,8 @@ def can_be_folded(groups: Indices) -> bool:
 def fixes_an_input(labels: Indices, X: Array) -> bool:
     """Whether some input has under half of its variance among the rows that share a label.
 
-    A model can then recognise the specimen by that input, and so learn its luck. Specimens that are
-    numbered afresh in each batch fix no input.
+    A model can then recognise the specimen by that input, and learn its random error. Specimens
+    that are numbered afresh in each batch fix no input.
     """
     X = X[labels >= 0]
     _, labels, sizes = np.unique(labels[labels >= 0], return_inverse=True, return_counts=True)

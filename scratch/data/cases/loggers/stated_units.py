@@ -90,7 +90,7 @@ def unit_in_name(column: DataColumn, wanted: Unit) -> Unit | None:
         readings = np.array([number_in(cell) for cell in column.cells])
         return unit if (readings > 150).sum() > (readings < 150).sum() else None
     if word in DOUBTFUL_WORDS and unit != wanted and f"({word})" not in name:
-        others = ["cm", "mm"] * (wanted.kind == "length")
+        others = ["cm", "mm"] if wanted.kind == "length" else []
         raise doubt(column, list(dict.fromkeys([unit.symbol, wanted.symbol, *others])))
     # A capital that stands alone after a word names a place, as in "Station C" and "mast M".
     is_place = word in ("c", "m") and re.search(rf"[^\W\d](?<!\bin) {word.upper()}\b", column.name)
